@@ -1,0 +1,3 @@
+from attrx.cli.app import main
+
+main()

@@ -1,0 +1,141 @@
+"""Decide which sentences to rewrite, and choose among their candidates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from attrx.inference.batching import FOREIGN, KNOWN, Batcher
+from attrx.inference.decoding import Draft, decode
+from attrx.inference.runtime import Array, Runtime
+from attrx.model.folder import Settings
+from attrx.model.vocabulary import SLOTS, Vocabulary
+from attrx.text.actions import CAPITAL, DELETE, INSERT, LOCKED, Step, follow, restricted
+from attrx.text.repair import repaired
+from attrx.text.sentences import Located
+from attrx.text.words import is_word
+
+RETRIES = 8
+_FEWEST_KNOWN = 0.25  # share of its words; below it, a sentence is in some other language
+
+
+class Candidate(NamedTuple):
+    steps: list[Step]
+    confidence: float  # p_C(target) after the steps
+
+
+@dataclass(slots=True)
+class Outcome:
+    sentence: Located
+    size: int
+    source: int = 0
+    before: float = 0.0  # p_C(target)
+    has_value: bool = False  # False for a heading, a number, a plain fact: there is nothing to change
+    settled: bool = False
+    candidates: Sequence[Candidate] = ()  # best first
+
+
+class Rewriter:
+    def __init__(self, settings: Settings, vocabulary: Vocabulary, runtime: Runtime) -> None:
+        self.settings, self.vocabulary, self.runtime = settings, vocabulary, runtime
+        self.batcher = Batcher(vocabulary)
+
+    def rewrite(self, sentences: Sequence[Located], value: str, candidates: int | None) -> list[Outcome]:
+        """With no number of candidates: greedy, then RETRIES samples wherever the classifier rejects that."""
+        rules, target = self.settings.rules, self.settings.values.index(value)
+        outcomes = [Outcome(sentence, sentence.size) for sentence in sentences]
+        self._read(outcomes, target)
+        open_ = [outcome for outcome in outcomes if outcome.has_value and not outcome.settled]
+        if candidates in (None, 1):
+            self._greedy(open_, target)
+            retry = candidates is None and value not in rules.no_retry
+            open_ = [outcome for outcome in open_ if retry and outcome.candidates[0].confidence < rules.accepted]
+        if open_:
+            self._search(open_, target, candidates or RETRIES)
+        return outcomes
+
+    def _read(self, outcomes: Sequence[Outcome], target: int) -> None:
+        rules = self.settings.rules
+        for rows, words in self.batcher.batches([outcome.sentence.words for outcome in outcomes]):
+            sizes = np.array([outcomes[row].size for row in rows], np.float32)
+            classes, evidence = self._classify(words, sizes, target)
+            before = classes[:, target].copy()
+            classes[:, target] = -1
+            source = classes.argmax(1)
+            readable = words[..., KNOWN].sum(1) >= np.maximum(_FEWEST_KNOWN * sizes, 1)
+            settled = readable & (before >= rules.settled)
+            has_value = settled | (readable & (evidence[np.arange(len(rows)), source] >= rules.evidence))
+            for row, *found in zip(rows, source.tolist(), before.tolist(), has_value.tolist(), settled.tolist(), strict=True):
+                outcome = outcomes[row]
+                outcome.source, outcome.before, outcome.has_value, outcome.settled = found
+
+    def _classify(self, words: Array, sizes: Array, target: int) -> Sequence[Array]:
+        return self.runtime.run("read", features=words[..., :SLOTS], sizes=sizes, target=np.full(len(words), target))
+
+    def _greedy(self, outcomes: Sequence[Outcome], target: int) -> None:
+        drafts = [found[0].steps for found in self._drafts(outcomes, target, 1)]
+        for rows, words in self.batcher.batches([follow(o.sentence.words, steps) for o, steps in zip(outcomes, drafts, strict=True)]):
+            sizes = np.array([_size_after(outcomes[row], drafts[row]) for row in rows], np.float32)
+            for row, confidence in zip(rows, self._classify(words, sizes, target)[0][:, target].tolist(), strict=True):
+                outcomes[row].candidates = [Candidate(drafts[row], confidence)]
+
+    def _search(self, outcomes: Sequence[Outcome], target: int, count: int) -> None:
+        unedited = [(outcome, Draft([], 0.0)) for outcome in outcomes]
+        profiles = self._price(unedited, np.zeros((len(outcomes), 2), np.float32), target)[2]
+        drafts = self._drafts(outcomes, target, count)
+        owners = [index for index, found in enumerate(drafts) for _ in found]
+        tried = [(outcome, draft) for outcome, found in zip(outcomes, drafts, strict=True) for draft in found]
+        price, confidence, _ = self._price(tried, profiles[owners], target)
+        ranked: list[list[Candidate]] = [[] for _ in outcomes]
+        for row in price.argsort(kind="stable").tolist():
+            ranked[owners[row]].append(Candidate(tried[row][1].steps, float(confidence[row])))
+        for outcome, found in zip(outcomes, ranked, strict=True):
+            outcome.candidates = found
+
+    def _drafts(self, outcomes: Sequence[Outcome], target: int, count: int) -> list[list[Draft]]:
+        """The distinct drafts among `count` for each sentence."""
+        only = self.settings.rules.only.get(self.settings.values[target])
+        result: list[list[Draft]] = [[] for _ in outcomes]
+        for rows, words in self.batcher.batches([outcome.sentence.words for outcome in outcomes], count):
+            sentences = [outcomes[row].sentence for row in rows]
+            guards = np.array([sentence.guards for sentence in sentences], np.int64)
+            guards |= LOCKED * (words[..., FOREIGN] | ((guards & CAPITAL > 0) & (words[..., KNOWN] == 0)))
+            source = np.array([outcomes[row].source for row in rows], np.int64)
+            (memory,) = self.runtime.run("encode", features=words[..., :SLOTS], source=source)
+            keys = [sentence.words for sentence in sentences]
+            drafts = decode(self.runtime, self.vocabulary, keys, memory, restricted(guards, only), target, count)
+            for index, (row, sentence) in enumerate(zip(rows, sentences, strict=True)):
+                distinct: dict[tuple[str, ...], Draft] = {}
+                for raw, log_p in {tuple(d.steps): d for d in drafts[index * count : (index + 1) * count]}.values():
+                    steps = repaired(sentence, raw)
+                    distinct.setdefault(tuple(follow(sentence.words, steps)) if count > 1 else (), Draft(steps, log_p))
+                result[row] = list(distinct.values())
+        return result
+
+    def _price(self, tried: Sequence[tuple[Outcome, Draft]], before: Array, target: int) -> tuple[Array, Array, Array]:
+        """Price [N], p_C(target) [N] and profile [N, 2] of N drafts, given the profiles of their sources."""
+        price, confidence, profile = np.zeros(len(tried)), np.zeros(len(tried)), np.zeros((len(tried), 2), np.float32)
+        content = self.vocabulary.content
+        for rows, words in self.batcher.batches([follow(o.sentence.words, draft.steps) for o, draft in tried]):
+            chosen = [tried[row] for row in rows]
+            tally = [
+                (len(steps), sum(kind != INSERT and o.sentence.words[at] in content for at, kind, _ in steps), -log_p)
+                for o, (steps, log_p) in chosen
+            ]
+            price[rows], confidence[rows], profile[rows] = self.runtime.run(
+                "price",
+                features=words[..., :SLOTS],
+                sizes=np.array([_size_after(outcome, draft.steps) for outcome, draft in chosen], np.float32),
+                source=np.array([outcome.source for outcome, _ in chosen], np.int64),
+                target=np.full(len(rows), target),
+                before=before[rows],
+                tally=np.array(tally, np.float32),
+            )
+        return price, confidence, profile
+
+
+def _size_after(outcome: Outcome, steps: list[Step]) -> int:
+    words = outcome.sentence.words
+    grown = sum(kind == INSERT and word != "," for _, kind, word in steps)
+    return max(1, outcome.size + grown - sum(kind == DELETE and is_word(words[at]) for at, kind, _ in steps))

@@ -1,0 +1,81 @@
+"""The whole network, and the price of a rewrite."""
+
+import torch
+from torch import Tensor, nn
+
+from attrx.model import classifier
+from attrx.model.classifier import Classifier
+from attrx.model.encoder import Encoder
+from attrx.model.generator import Generator
+from attrx.model.language_model import LanguageModel
+from attrx.model.layers import word_mask
+from attrx.model.vocabulary import UNKNOWN, Vocabulary
+from attrx.plugin import Attribute
+from attrx.recipe import Recipe
+
+_COMMON = 5.0  # nats; more frequent words than this may stand twice
+_FALL = 0.4  # a rewrite that reads better than its source is rewarded less than a worse one is charged
+
+
+class Network(nn.Module):
+    def __init__(self, vocabulary: Vocabulary, attribute: Attribute, recipe: Recipe) -> None:
+        super().__init__()
+        rows, values = vocabulary.size, len(attribute.values)
+        self.prices, self.accepted = recipe.prices, attribute.rules.accepted
+        self.encoder = Encoder(rows, values, recipe.word_dropout)
+        self.generator = Generator(vocabulary.class_count, values)
+        self.classifier = Classifier(rows, attribute.head(classifier.WIDTH), recipe.word_dropout)
+        self.language_model = LanguageModel(rows, values) if recipe.prices.fluency else None
+        # Counted in the training text: -log p(word), and log p(word | value) less its mean over the values.
+        self.rarity: Tensor
+        self.leaning: Tensor
+        self.register_buffer("rarity", torch.zeros(vocabulary.first_piece))
+        self.register_buffer("leaning", torch.zeros(vocabulary.first_piece, values))
+
+    def read(self, features: Tensor, sizes: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+        """features [B, L, S], sizes and target [B] -> p_C, and the strongest word for each value over the target.
+
+        Both are [B, values].
+        """
+        leaning = self.leaning[features[..., 0]]
+        against = leaning - _of_value(leaning, target)[..., None]
+        return self.classifier(features, sizes).exp(), against.amax(1)
+
+    def price(
+        self, features: Tensor, sizes: Tensor, source: Tensor, target: Tensor, before: Tensor, tally: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Price rewrites by every term of recipe.Prices but back_rec.
+
+        features [B, L, S]; sizes, source, target [B]; before [B, 2], the `profile` of each source sentence;
+        tally [B, 3]: edits made, content words lost, -log p_G. Returns price [B], p_C(target) [B], profile [B, 2].
+        """
+        prices, words, mask = self.prices, features[..., 0], word_mask(features)
+        class_loss = -self.classifier(features, sizes).gather(1, target[:, None])[:, 0]
+        confidence = (-class_loss).exp()
+        rarity, leaning = self.rarity[words] * mask, self.leaning[words]
+        # Charging only half of a word's rarity keeps the deletion of rare words from paying.
+        surprise = rarity.sum(1) / 2
+        if self.language_model:
+            surprise = surprise - self.language_model(features, target)
+        profile = torch.stack([surprise, mask.float().sum(1)], 1)
+        rise = surprise - before[:, 0]
+        leftover = (_of_value(leaning, source) - _of_value(leaning, target) - 1).relu().sum(1)
+        uncommon = (rarity > _COMMON) & (words != UNKNOWN)
+        repeats = (((words[:, None] == words[..., None]).float().sum(2) > 1) & uncommon).float().sum(1) / 2
+        price = (
+            prices.class_td * class_loss
+            + prices.rejected * (confidence < self.accepted).float()
+            + prices.cnt * tally[:, 1]
+            + prices.edit * tally[:, 0]
+            + prices.likelihood * tally[:, 2]
+            + prices.shortening * (before[:, 1] - profile[:, 1]).relu()
+            + prices.fluency * torch.maximum(rise, _FALL * rise)
+            + prices.leftover * leftover
+            + prices.repeat * repeats
+        )
+        return price, confidence, profile
+
+
+def _of_value(leaning: Tensor, value: Tensor) -> Tensor:
+    """leaning [B, L, values], value [B] -> [B, L]."""
+    return leaning.gather(2, value[:, None, None].expand(-1, leaning.shape[1], 1))[..., 0]

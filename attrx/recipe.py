@@ -1,0 +1,78 @@
+"""The dials of training and of rewriting. A plugin changes those that its attribute needs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+LOSSES = ("rec", "cnt", "class_td", "back_rec", "class_btd", "class_od")
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Of the six losses in the gradient."""
+
+    rec: float = 0.5
+    cnt: float = 0.2
+    class_td: float = 1.0
+    back_rec: float = 0.3
+    class_btd: float = 0.05
+    class_od: float = 1.0
+
+
+@dataclass(frozen=True)
+class Prices:
+    """What each fault adds to the price of a sampled rewrite. The cheapest sample is trained on, or printed."""
+
+    class_td: float = 2.5  # a nat of -log p_C(target)
+    rejected: float = 4.0  # p_C(target) below Rules.accepted
+    back_rec: float = 0.15  # a nat of the way back (training only)
+    cnt: float = 1.5  # a content word lost
+    edit: float = 0.5
+    shortening: float = 0.5  # a word of net loss
+    fluency: float = 0.6  # a nat of rise in language-model loss, less half the rise in unigram loss
+    leftover: float = 0.9  # a nat, above the first, of a word's log-odds for the source value
+    repeat: float = 2.0  # an uncommon word that stands twice
+    likelihood: float = 0.1  # a nat of the generator's own doubt
+
+
+@dataclass(frozen=True)
+class Recipe:
+    weights: Weights = Weights()
+    prices: Prices = Prices()
+    # Sentences that each stage sees. A small corpus gets fewer: see attrx.training.stages.
+    critics: int = 1_200_000
+    warm_up: int = 800_000
+    search: int = 600_000
+    samples: int = 8
+    most_edits: int = 5  # in a sample
+    longest: int = 48  # words and marks in a training sentence
+    word_dropout: float = 0.05
+    agreement: float = 0.6  # keep a sentence if a simple classifier gives its label at least this probability
+    collaboration: float = 0.02  # share of the gradient of class_td and class_btd that reaches the classifier
+    mirrored: tuple[str, ...] = ()  # values whose corruptions are good enough to be targets too
+    restoration: float = 0.0  # weight, beside the price, of corruptions not restored when checkpoints are compared
+
+    def of_paper(self) -> "Recipe":
+        """The six losses and nothing else."""
+        extras = dict.fromkeys(("rejected", "edit", "shortening", "fluency", "leftover", "repeat", "likelihood"), 0.0)
+        return replace(self, prices=replace(self.prices, **extras))
+
+    def without(self, loss: str) -> "Recipe":
+        unpriced = {"class_td": ["class_td", "rejected"], "cnt": ["cnt"], "back_rec": ["back_rec"]}.get(loss, [])
+        return replace(
+            self,
+            weights=replace(self.weights, **{loss: 0.0}),
+            prices=replace(self.prices, **dict.fromkeys(unpriced, 0.0)),
+        )
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How a model is applied. Stored in its folder."""
+
+    settled: float = 0.5  # a sentence with this probability of the target already has it
+    accepted: float = 0.7  # a rewrite below this probability of the target is tried again
+    evidence: float = 0.0  # a sentence stays unless some word has these log-odds for its value over the target
+    no_retry: tuple[str, ...] = ()  # targets for which the greedy rewrite is final
+    # Targets reached by one kind of action alone. "delete" drops whole phrases, names and numbers included.
+    only: Mapping[str, Literal["delete", "insert"]] = field(default_factory=dict)

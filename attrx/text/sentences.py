@@ -1,0 +1,141 @@
+"""Lines to sentences, with the guards that depend on a word's surroundings."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from attrx.text.actions import LOCKED, NO_DELETE, NO_INSERT, PINNED
+from attrx.text.words import ENDINGS, Word, find_words, is_word
+
+# A longer sentence is rewritten in parts, so that time stays in proportion to its length.
+LONGEST = 80
+_ABBREVIATIONS = frozenset(
+    "mr mrs ms dr prof st jr sr sra vs etc inc ltd corp dept ave blvd rd mt ft approx fig vol cf al gen gov sen rep "
+    "capt lt sgt rev jan feb aug sept oct nov dec oz lb lbs".split()
+)
+_CELL_BREAK = re.compile(r"[|\t\r\n]|</?(?:p|li|td|th|h\d|div|br)\b")
+_OPENS_CLAUSE = frozenset(':"')
+
+
+class Located(NamedTuple):
+    """A sentence in its line. The last word is always its end mark, with an empty span if the text has none."""
+
+    words: list[str]
+    spans: list[tuple[int, int]]
+    guards: list[int]
+
+    @property
+    def size(self) -> int:
+        """Words as a reader counts them: "don't" is one."""
+        size, previous_end = 0, -1
+        for word, (start, end) in zip(self.words, self.spans, strict=True):
+            if is_word(word):
+                size += start != previous_end
+                previous_end = end
+        return size
+
+
+def keep_pattern(terms: Iterable[str]) -> re.Pattern[str] | None:
+    choices = "|".join(re.escape(term) for term in sorted(terms, key=len, reverse=True) if term.strip())
+    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE) if choices else None
+
+
+def split_sentences(line: str, english: bool = True, keep: re.Pattern[str] | None = None) -> list[Located]:
+    words = find_words(line, english)
+    if keep:
+        words = _protect(words, line, keep)
+    return [_locate(line, part) for sentence in _group(line, words) for part in _parts(sentence)]
+
+
+def lower_keys(line: str, english: bool) -> list[str]:
+    """All of a line's keys, for comparing texts whatever their case and spacing."""
+    return [word.lower() for sentence in split_sentences(line, english) for word in sentence.words]
+
+
+def _protect(words: list[Word], line: str, keep: re.Pattern[str]) -> list[Word]:
+    guards = bytearray(len(line))
+    for match in keep.finditer(line):
+        guards[match.start() : match.end()] = bytes([LOCKED | PINNED | NO_INSERT]) * len(match[0])
+        guards[match.start()] = LOCKED | PINNED
+    return [(key, a, b, guard | guards[a] | (max(guards[a:b]) & ~NO_INSERT)) for key, a, b, guard in words]
+
+
+def _group(line: str, words: list[Word]) -> Iterator[list[Word]]:
+    sentence: list[Word] = []
+    closed_at = -1
+    for index, word in enumerate(words):
+        key, start, end, _ = word
+        if not sentence:
+            if not is_word(key) and (start == closed_at or key not in '"('):
+                closed_at = end  # the closing quote or bracket of the sentence before
+                continue
+        elif start - sentence[-1][2] > 1 or line[start - 1] in "|\t\r\n":
+            if _CELL_BREAK.search(line, sentence[-1][2], start):
+                yield sentence
+                sentence = []
+        if sentence and (key in ENDINGS or key == "..."):
+            following = next((line[w[1]] for w in words[index + 1 : index + 4] if is_word(w[0])), "")
+            if following and key == "." and start == sentence[-1][2] and _is_abbreviation(line, sentence[-1]):
+                sentence[-1] = (sentence[-1][0], sentence[-1][1], end, sentence[-1][3] | LOCKED)
+                continue
+            if not following.islower() or (key != "..." and line[sentence[0][1]].islower()):
+                yield [*sentence, ("." if key == "..." else key, start, end, LOCKED)]
+                sentence, closed_at = [], end
+                continue
+        sentence.append(word)
+    if sentence:
+        yield sentence
+
+
+def _is_abbreviation(line: str, word: Word) -> bool:
+    key, start, _, _ = word
+    initial = len(key) == 1 and line[start].isupper() and key != "i"
+    return initial or key in _ABBREVIATIONS or "." in key
+
+
+def _parts(sentence: list[Word]) -> Iterator[list[Word]]:
+    start = 0
+    while len(sentence) - start > LONGEST:
+        ends = range(start + LONGEST // 2, start + LONGEST)
+        end = max(ends, key=lambda i: (sentence[i - 1][0] in ",;:", not sentence[i][3] & NO_INSERT, i))
+        yield sentence[start:end]
+        start = end
+    yield sentence[start:]
+
+
+def _locate(line: str, words: list[Word]) -> Located:
+    if words[-1][0] in ",;:" and len(words) > 1:
+        words = [*words[:-1], (".", words[-1][1], words[-1][2], LOCKED)]
+    elif words[-1][0] not in ENDINGS:
+        words = [*words, (".", words[-1][2], words[-1][2], LOCKED)]
+    keys = [word[0] for word in words]
+    spans = [word[1:3] for word in words]
+    guards = [word[3] for word in words]
+    first, last = spans[0][0], spans[-1][1]
+    if not line[first + 1 : last].islower():
+        _mark_names(line, keys, spans, guards)
+    # Deleting a word that touches markup could leave the markup empty or unbalanced.
+    previous_end = -1
+    for index, (start, end) in enumerate(spans):
+        if start != previous_end and line[start - 1 : start].strip():
+            guards[index] |= NO_DELETE | PINNED
+        elif start == previous_end and index and is_word(keys[index]) and is_word(keys[index - 1]):
+            guards[index] |= NO_INSERT
+        if line[end : end + 1].strip() and index + 1 < len(spans) and spans[index + 1][0] != end:
+            guards[index] |= NO_DELETE | PINNED
+        previous_end = end
+    if len(spans) > 1 and spans[-1][0] == last and line[last : last + 1].strip():
+        guards[-2] |= NO_DELETE | PINNED
+    return Located(keys, spans, guards)
+
+
+def _mark_names(line: str, keys: list[str], spans: list[tuple[int, int]], guards: list[int]) -> None:
+    texts = [line[start:end] for start, end in spans]
+    uncapitalised = [text for text in texts if text[:1].islower()]
+    if 4 * len(uncapitalised) < len(texts) and all(len(text) < 3 or text in ("the", "and", "for") for text in uncapitalised):
+        return  # capitals or title case throughout say nothing about names
+    for index in range(1, len(keys) - 1):
+        text = texts[index]
+        if keys[index][0].isalpha() and not text.islower() and not text.isupper() and keys[index - 1] not in _OPENS_CLAUSE:
+            keys[index] = keys[index].capitalize()
+            guards[index] |= LOCKED | (NO_INSERT if texts[index - 1][0].isupper() and guards[index - 1] & LOCKED else 0)

@@ -1,0 +1,144 @@
+"""From prepared text to a vocabulary and a network that is ready to train."""
+
+import io
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import sentencepiece
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from attrx.console import say
+from attrx.model.layers import WordEmbedding
+from attrx.model.network import Network
+from attrx.model.vocabulary import UNKNOWN, Vocabulary
+from attrx.plugin import Attribute, Recipe, WordTable
+from attrx.text.actions import DELETE, REPLACE
+from attrx.text.words import guard_of
+from attrx.training.inheritance import inherit
+from attrx.training.lexicon import Lexicon
+from attrx.training.markers import Markers, MarkerSwap
+from attrx.training.objective import Objective
+from attrx.training.pairs import PairMaker
+from attrx.training.text import Text
+from attrx.training.vectors import SOURCE, word_vectors
+
+_WORDS = 16_000
+_PIECES = 1500
+_WRITABLE = 3000
+_RARE = 2e-4  # share of the text below which a word counts as content where there is no tagger
+_SEED_SCALE = 0.35
+
+
+def assemble(attribute: Attribute, recipe: Recipe, text: Text, base: Path | None, seed: int, device: torch.device) -> tuple[Objective, str | None]:
+    """Also returns the source of the word vectors, if any. `base` is a model folder to start from."""
+    counts = Counter(word for sentence in text.train for word in sentence.words)
+    lower: Counter[str] = Counter()
+    for word, count in counts.items():
+        lower[word.lower()] += count
+    total = lower.total()
+    inherited = Vocabulary.load(base) if base else None
+    frequent = [word for word, count in lower.most_common(_WORDS) if count > 1]
+    words = list(dict.fromkeys([*frequent, *(inherited.words if inherited else ())]))[: _WORDS + _WORDS // 4]
+    vectors = _pretrained(words) if text.english and not base else None
+
+    markers = Markers(text.train, attribute.values)
+    corruptor = attribute.corruptor(text.train, lambda: MarkerSwap(text.train, markers, _directions(words, vectors)))
+    pairs = PairMaker(corruptor, attribute.values, recipe.mirrored)
+
+    @cache
+    def is_content(word: str, tag: str) -> bool:
+        rare = lower[word.lower()] < _RARE * total
+        return attribute.is_content(word, tag, markers.value_of(word, tag) is not None, rare)
+
+    table = attribute.word_table()
+    writable = _writable(attribute, text, pairs, table, seed)
+    vocabulary = Vocabulary(
+        words,
+        list(dict.fromkeys([*writable, *filter(attribute.may_write, inherited.writable if inherited else ())]))[:_WRITABLE],
+        _usually_content(text, is_content, set(words)),
+        inherited.pieces.serialized_model_proto() if inherited else _train_pieces(lower),
+        table,
+    )
+    torch.manual_seed(seed)
+    network = Network(vocabulary, attribute, recipe)
+    _count(network, vocabulary, attribute, text)
+    if vectors is not None:
+        _seed(network, vocabulary, vectors)
+    if base and inherited:
+        inherit(network, vocabulary, attribute, base, inherited)
+    unseen = {word: 0 for sentence in text.dev for word in sentence.words}
+    lexicon = Lexicon(unseen | counts, vocabulary, attribute.values, is_content, device)
+    return Objective(network.to(device), lexicon, pairs, attribute, recipe), None if vectors is None else SOURCE
+
+
+def _pretrained(words: list[str]) -> Tensor | None:
+    try:
+        return word_vectors(words)
+    except OSError:
+        say(f"Cannot get the word vectors of {SOURCE}; starting from random ones")
+        return None
+
+
+def _directions(words: list[str], vectors: Tensor | None) -> Mapping[str, NDArray[np.float32]]:
+    return {} if vectors is None else dict(zip(words, torch.nn.functional.normalize(vectors).numpy(), strict=True))
+
+
+def _train_pieces(counts: Counter[str]) -> bytes:
+    """Trained on each word once, so that the pieces are stems and endings and not whole frequent words."""
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(sorted(counts)), model_writer=model, vocab_size=_PIECES + len(set("".join(counts))),
+        hard_vocab_limit=False, character_coverage=1.0, normalization_rule_name="identity", max_sentencepiece_length=6,
+        bos_id=-1, eos_id=-1, num_threads=1, minloglevel=2,
+    )  # fmt: skip
+    return model.getvalue()
+
+
+def _writable(attribute: Attribute, text: Text, pairs: PairMaker, table: WordTable, seed: int) -> list[str]:
+    """The words that undoing corruptions calls for, and that no transform gives."""
+    random = Random(seed)
+    needed: Counter[str] = Counter()
+    for sentence in random.sample(text.train, min(len(text.train), 150_000)):
+        if pair := pairs(sentence, random):
+            for position, kind, word in pair.steps:
+                forms = (transform(pair.words[position]) for transform in table.transforms.values())
+                if kind != DELETE and not (kind == REPLACE and word in forms):
+                    needed[word] += 1
+    allowed = [word for word, _ in needed.most_common() if (word == "," or not guard_of(word)) and attribute.may_write(word)]
+    return [word for word in allowed if needed[word] > 1] or allowed or [","]
+
+
+def _usually_content(text: Text, is_content: Callable[[str, str], bool], words: set[str]) -> list[str]:
+    """Stands in for the tagger when candidates are compared at inference."""
+    votes: Counter[str] = Counter()
+    for (word, tag), count in Counter(pair for s in text.train for pair in zip(s.words, s.tags, strict=True)).items():
+        votes[word] += count if is_content(word, tag) else -count
+    return [word for word, vote in votes.items() if vote > 0 and word in words]
+
+
+def _count(network: Network, vocabulary: Vocabulary, attribute: Attribute, text: Text) -> None:
+    counts = torch.zeros_like(network.leaning)
+    for column, value in enumerate(attribute.values):
+        rows = [vocabulary.rows.get(word.lower(), UNKNOWN) for s in text.train if s.value == value for word in s.words]
+        counts[:, column] = torch.bincount(torch.tensor(rows, dtype=torch.long), minlength=len(counts))
+    counts[UNKNOWN] = 0
+    network.rarity.copy_(-((counts.sum(1) + 1) / counts.sum()).log())
+    log_shares = (counts / counts.sum(0) * counts.sum(0).mean() + 2).log()
+    network.leaning.copy_(log_shares - log_shares.mean(1, keepdim=True))
+
+
+@torch.no_grad()
+def _seed(network: Network, vocabulary: Vocabulary, vectors: Tensor) -> None:
+    for module in network.modules():
+        if isinstance(module, WordEmbedding):
+            module.table[2 : vocabulary.first_piece] = _SEED_SCALE * vectors[:, : module.table.shape[1]]
+    written = network.generator.word
+    for word_class, word in enumerate(vocabulary.writable, vocabulary.first_writable):
+        if word in vocabulary.rows:
+            written[word_class] = 0.1 * vectors[vocabulary.rows[word] - 2, : written.shape[1]]

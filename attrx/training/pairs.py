@@ -1,0 +1,64 @@
+"""Corruptions as training pairs: a source, a target value, and the steps that lead there."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from attrx.plugin import Change, Corruptor, Sentence
+from attrx.text.actions import DELETE, INSERT, REPLACE, Step
+
+_PLAIN = 0.04  # share of pairs that rebuild a sentence under its own value: the paper's own `rec`
+
+
+class Pair(NamedTuple):
+    words: Sequence[str]
+    source: int
+    target: int
+    steps: Sequence[Step]
+
+
+def align(changes: Iterable[tuple[int, Sequence[str], Sequence[str]]]) -> list[Step]:
+    """Steps for (start, old words, new words). Words pair off from the right, where the head of a phrase tends to be."""
+    steps = []
+    for start, old, new in changes:
+        while old and new and old[0] == new[0]:
+            start, old, new = start + 1, old[1:], new[1:]
+        surplus = len(old) - len(new)
+        steps += [Step(start + offset, DELETE) for offset in range(surplus)]
+        steps += [Step(start, INSERT, word) for word in new[: max(-surplus, 0)]]
+        paired = range(-min(len(old), len(new)), 0)
+        steps += [Step(start + len(old) + back, REPLACE, new[back]) for back in paired if old[back] != new[back]]
+    return steps
+
+
+def restoring(words: Sequence[str], changes: Sequence[Change]) -> tuple[list[str], list[Step]]:
+    """The corrupted words, and the steps that undo the changes."""
+    corrupted: list[str] = []
+    undo, done = [], 0
+    for start, end, new in changes:
+        corrupted += words[done:start]
+        undo.append((len(corrupted), new, words[start:end]))
+        corrupted += new
+        done = end
+    return [*corrupted, *words[done:]], align(undo)
+
+
+class PairMaker:
+    def __init__(self, corruptor: Corruptor, values: Sequence[str], mirrored: Sequence[str]) -> None:
+        self.corruptor, self.values, self.mirrored = corruptor, values, mirrored
+
+    def __call__(self, sentence: Sentence, random: Random) -> Pair | None:
+        count = len(self.values)
+        own = self.values.index(sentence.value) if sentence.value else random.randrange(count)
+        other = (own + random.randrange(1, count)) % count
+        if not sentence.value:
+            return Pair(sentence.words, own, other, ())
+        if random.random() < _PLAIN:
+            return Pair(sentence.words, own, own, ())
+        changes = self.corruptor(sentence, self.values[other], random)
+        if changes is None:
+            return None
+        if self.values[other] in self.mirrored and random.random() < 0.6:
+            return Pair(sentence.words, own, other, align((c.start, sentence.words[c.start : c.end], c.words) for c in changes))
+        corrupted, steps = restoring(sentence.words, changes)
+        return Pair(corrupted, other, own, steps)

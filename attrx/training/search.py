@@ -1,0 +1,115 @@
+"""Sample rewrites, price them and keep the cheapest, all in tensors. K is the number of samples a sentence."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from attrx.model.dice import temperatures
+from attrx.model.encoder import WIDTH
+from attrx.model.generator import Edits
+from attrx.model.network import Network
+from attrx.text.actions import COPY, DELETE, REPLACE, restricted
+from attrx.training.lexicon import Batch, Lexicon
+
+_FINALISTS = 3  # the way back is the dearest term to compute, so only this many samples are priced by it
+
+
+class Rewrites(NamedTuple):
+    ids: Tensor  # [B, L']
+    edits: Edits
+    back: Edits
+    price: Tensor  # [B]
+    confidence: Tensor  # [B], p_C(target)
+
+
+def lengths_of(ids: Tensor) -> Tensor:
+    """ids [B, L] -> [B]."""
+    return (ids != 0).sum(1)
+
+
+class Search:
+    def __init__(self, network: Network, lexicon: Lexicon, only: Sequence[str | None], most_edits: int) -> None:
+        """`only` gives, for each target value, the one kind of action that it is limited to."""
+        self.network, self.lexicon, self.most_edits = network, lexicon, most_edits
+        self.guards = torch.stack([restricted(lexicon.guards, kind) for kind in only])
+
+    def sample(self, ids: Tensor, memory: Tensor, target: Tensor, count: int) -> tuple[Edits, Tensor]:
+        """ids [B, L], memory [B, L, D], target [B] -> edits [B * K, T] and their log p [B * K]. The first is greedy."""
+        device = ids.device
+        origin = torch.arange(len(ids), device=device).repeat_interleave(count)
+        lengths, guards = lengths_of(ids), self.guards[target[:, None], ids]
+        dice = torch.rand(self.most_edits, len(origin), 3, device=device)
+        dice[..., 0] = torch.tensor(temperatures(count), device=device).repeat(len(ids))
+        steps = torch.zeros(3, len(origin), self.most_edits + 1, dtype=torch.long, device=device)
+        steps[0] = lengths[origin, None] - 1
+        score = torch.zeros(len(origin), device=device)
+
+        live = torch.arange(len(origin), device=device)
+        going = torch.ones_like(live, dtype=torch.bool)
+        state, pointer = torch.zeros(len(origin), 3 * WIDTH, device=device), torch.zeros_like(live)
+        for step in range(self.most_edits):
+            own = origin[live]
+            position, kind, word, log_p, state, pointer = self.network.generator.step(
+                memory[own], lengths[own], guards[own], target[own], state, pointer, dice[step, live]
+            )
+            steps[:, live, step] = torch.where(going, torch.stack([position, kind, word]), steps[:, live, step])
+            score[live] += log_p * going
+            going &= kind != COPY
+            if device.type == "cpu":  # on a GPU, finding the finished rows would cost a sync
+                live, state, pointer, going = live[going], state[going], pointer[going], going[going]
+                if not len(live):
+                    break
+        return Edits(*steps), score
+
+    def cheapest(self, batch: Batch, memory: Tensor, target: Tensor, count: int, priced_back: bool) -> Rewrites:
+        """memory [B, L, D] is E(x, i); target [B]."""
+        size, device = len(batch.ids), batch.ids.device
+        edits, score = self.sample(batch.ids, memory, target, count)
+        origin = torch.arange(size, device=device).repeat_interleave(count)
+        ids, back = self.lexicon.apply(batch.ids[origin], edits)
+        grid = ids.view(size, count, 1, -1)
+        repeated = (grid == grid.transpose(1, 2)).all(3).tril(-1).any(2).flatten()
+        distinct = (~repeated).nonzero()[:, 0]
+
+        removes = (edits.kind == DELETE) | (edits.kind == REPLACE)
+        lost = (batch.content[origin].gather(1, edits.position) & removes).sum(1)
+        tally = torch.stack([(edits.kind != COPY).sum(1), lost, -score], 1).float()
+        nothing = torch.zeros(size, 3, device=device)
+        _, _, before = self._price(batch.ids, batch.source, batch.source, nothing[:, :2], nothing)
+        price, confidence = torch.full_like(score, torch.inf), torch.zeros_like(score)
+        own = origin[distinct]
+        price[distinct], confidence[distinct], _ = self._price(
+            ids[distinct], batch.source[own], target[own], before[own], tally[distinct]
+        )
+
+        first = torch.arange(size, device=device) * count
+        weight = self.network.prices.back_rec
+        if priced_back and weight:
+            cheap = price.view(size, count).topk(min(_FINALISTS, count), largest=False)
+            finalists = (cheap.indices + first[:, None])[cheap.values.isfinite()]
+            own = origin[finalists]
+            way_back = self._way_back(ids[finalists], target[own], batch.source[own], back.take(finalists))
+            price = torch.full_like(price, torch.inf).index_put((finalists,), price[finalists] - weight * way_back)
+        best = price.view(size, count).argmin(1) + first
+        return Rewrites(_trimmed(ids[best]), _trimmed_edits(edits.take(best)), _trimmed_edits(back.take(best)), price[best], confidence[best])
+
+    def _price(self, ids: Tensor, source: Tensor, target: Tensor, before: Tensor, tally: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        ids = _trimmed(ids)
+        return self.network.price(self.lexicon.features[ids], self.lexicon.sizes(ids), source, target, before, tally)
+
+    def _way_back(self, ids: Tensor, value: Tensor, source: Tensor, back: Edits) -> Tensor:
+        """log p_G(x | E(y, j), i), [N]."""
+        ids = _trimmed(ids)
+        memory = self.network.encoder(self.lexicon.features[ids], value)
+        return self.network.generator(memory, lengths_of(ids), source, _trimmed_edits(back)).edits
+
+
+def _trimmed(ids: Tensor) -> Tensor:
+    return ids[:, : int(lengths_of(ids).max())]
+
+
+def _trimmed_edits(edits: Edits) -> Edits:
+    steps = int((edits.kind != COPY).sum(1).max()) + 1
+    return Edits(*(part[:, :steps] for part in edits))

@@ -1,0 +1,83 @@
+"""Length: short or long."""
+
+from __future__ import annotations
+
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attrx.plugin import Attribute, Corpus, Corruptor, Download, Prices, Recipe, Row, Rules, Sentence, Weights
+from attrx_english.corpora import ENGLISH_CORPORA
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from torch import nn
+
+_NUMBERS = frozenset(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand thousands "
+    "million millions billion dozen dozens half quarter twice once first second third fourth fifth per cent percent".split()
+)
+
+
+def _read_news(paths: Sequence[Path]) -> Iterator[Row]:
+    with zipfile.ZipFile(paths[0]) as archive:
+        for name in ("abc/rural.txt", "abc/science.txt"):
+            yield from map(Row, archive.read(name).decode(errors="ignore").splitlines())
+
+
+_NEWS = Corpus(
+    "abc",
+    "Rural and science news of the Australian Broadcasting Corporation, 2006, from NLTK's data",
+    "None stated",
+    [Download("https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/abc.zip")],
+    _read_news,
+)
+
+
+class Length(Attribute):
+    name = "length"
+    values = ("short", "long")
+    corpora = (*ENGLISH_CORPORA, _NEWS)
+    folder = Path(__file__).parent
+    recipe = Recipe(
+        weights=Weights(rec=1.0, cnt=0.01, class_td=0.05, back_rec=0.02, class_btd=0.01),
+        prices=Prices(class_td=1.5, rejected=0, back_rec=0.02, cnt=0.1, edit=0, shortening=0, leftover=0, likelihood=0.3),
+        critics=600_000,
+        warm_up=900_000,
+        search=20_000,
+        samples=4,
+        most_edits=30,
+        longest=56,
+        word_dropout=0.1,
+        agreement=0,
+        mirrored=("short",),
+        restoration=100,
+    )
+    # 0.891 is the probability at log-odds 2.1: see LengthHead.
+    rules = Rules(settled=0.891, accepted=0.891, no_retry=("short",), only={"short": "delete", "long": "insert"})
+
+    def head(self, width: int) -> nn.Module:
+        from attrx_length.head import LengthHead
+
+        return LengthHead(width)
+
+    def sort(self, sentences: Sequence[Sentence], random: Random) -> Iterable[Sentence]:
+        from attrx_length.corpus import sort
+
+        return sort(sentences, random)
+
+    def corruptor(self, sentences: Sequence[Sentence], swap_markers: Callable[[], Corruptor]) -> Corruptor:
+        from attrx_length import corpus
+
+        return corpus.Corruptor(sentences)
+
+    def may_write(self, word: str) -> bool:
+        from attrx_length.phrases import NEGATIONS
+
+        return word not in NEGATIONS and _NUMBERS.isdisjoint(word.split("-"))
+
+    def is_content(self, word: str, tag: str, marks_value: bool, rare: bool) -> bool:
+        return tag.startswith("NN")
