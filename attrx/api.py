@@ -55,14 +55,20 @@ class Transfer:
         n_best: int = 1,
         device: Literal["cpu", "cuda"] = "cpu",
     ) -> None:
-        if not to or not 1 <= n_best <= MOST_CANDIDATES or not (candidates is None or 1 <= candidates <= MOST_CANDIDATES):
+        if (
+            not to
+            or not 1 <= n_best <= MOST_CANDIDATES
+            or not (candidates is None or 1 <= candidates <= MOST_CANDIDATES)
+        ):
             raise AttrxError(f"give at least one value, and from 1 to {MOST_CANDIDATES} candidates and alternatives")
         if n_best > 1:
             candidates = max(n_best, candidates or min(4 * n_best + 8, MOST_CANDIDATES))
-        self._options = Options(candidates, n_best, min_confidence, keep_pattern([keep] if isinstance(keep, str) else keep))
+        self._options = Options(
+            candidates, n_best, min_confidence, keep_pattern([keep] if isinstance(keep, str) else keep)
+        )
         folders = [Path(models)] if isinstance(models, str | os.PathLike) else [Path(folder) for folder in models]
         chosen = resolve([to] if isinstance(to, str) else to, folders)
-        self._passes = [(Model(folder, device), value) for folder, value in chosen]
+        self._passes = [(Model(folder, None if device == "cpu" else device), value) for folder, value in chosen]
 
     def __call__(self, text: str) -> str:
         """The rewritten text. It may have many lines."""
@@ -87,7 +93,9 @@ class Transfer:
         first = model.rewrite([_without_code(text) for text in texts], value, self._options)
         results = [_result(text, value, rewrite) for text, own in zip(texts, first, strict=True) for rewrite in own]
         for model, value in later:
-            found = model.rewrite([_without_code(result.text) for result in results], value, self._options._replace(n_best=1))
+            found = model.rewrite(
+                [_without_code(result.text) for result in results], value, self._options._replace(n_best=1)
+            )
             results = [_joined(result, value, own[0]) for result, own in zip(results, found, strict=True)]
         if len(results) == len(texts):
             return results
@@ -127,7 +135,9 @@ def _joined(first: Result, value: str, rewrite: Rewrite) -> Result:
     statuses: tuple[Status, ...] = ("changed", "failed", "already", "neutral")
     status = min(first.status, second.status, key=statuses.index)
     succeeded = status != "neutral" and all(r.succeeded or r.status == "neutral" for r in (first, second))
-    return Result(first.source, second.text, edits, status, succeeded, first.before | second.before, first.after | second.after)
+    return Result(
+        first.source, second.text, edits, status, succeeded, first.before | second.before, first.after | second.after
+    )
 
 
 def _with_alternatives(results: list[Result]) -> Result:

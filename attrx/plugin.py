@@ -135,6 +135,13 @@ class Attribute:
         """The generator first learns to undo corruptions. `swap_markers()` builds the default corruptor."""
         return swap_markers()
 
+    def decoys(self, sentence: Sentence, corruptor: Corruptor, random: Random) -> Iterable[Sequence[Change]]:
+        """Changes after which a sentence has lost its value although its words still suggest it.
+
+        The classifier learns not to be fooled by these, so the generator gains nothing by writing them.
+        """
+        return ()
+
     def word_table(self) -> WordTable:
         return WordTable()
 

@@ -23,16 +23,18 @@ class Weights:
 class Prices:
     """What each fault adds to the price of a sampled rewrite. The cheapest sample is trained on, or printed."""
 
-    class_td: float = 2.5  # a nat of -log p_C(target)
-    rejected: float = 4.0  # p_C(target) below Rules.accepted
-    back_rec: float = 0.15  # a nat of the way back (training only)
+    class_td: float = 2.0  # a nat of -log p_C(target)
+    rejected: float = 2.0  # p_C(target) below Rules.accepted
+    back_rec: float = 0.1  # a nat of the way back (training only)
     cnt: float = 1.5  # a content word lost
-    edit: float = 0.5
-    shortening: float = 0.5  # a word of net loss
-    fluency: float = 0.6  # a nat of rise in language-model loss, less half the rise in unigram loss
-    leftover: float = 0.9  # a nat, above the first, of a word's log-odds for the source value
+    edit: float = 0.9
+    shortening: float = 1.0  # a word of net loss
+    fluency: float = 0.5  # a nat of rise in language-model loss; 0 trains no language model, and drops the next two
+    strain: float = 8.0  # a nat of rise in language-model loss a word, which is what shows in a short sentence
+    contrast: float = 0.6  # a nat, short of four, by which the language model prefers the target to the source value
+    leftover: float = 0.4  # a nat, above the first, of a word's log-odds for the source value
     repeat: float = 2.0  # an uncommon word that stands twice
-    likelihood: float = 0.1  # a nat of the generator's own doubt
+    likelihood: float = 0.2  # a nat of the generator's own doubt
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Recipe:
 
     def of_paper(self) -> "Recipe":
         """The six losses and nothing else."""
-        extras = dict.fromkeys(("rejected", "edit", "shortening", "fluency", "leftover", "repeat", "likelihood"), 0.0)
+        extras = {name: 0.0 for name in vars(self.prices) if name not in LOSSES}
         return replace(self, prices=replace(self.prices, **extras))
 
     def without(self, loss: str) -> "Recipe":

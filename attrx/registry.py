@@ -32,7 +32,11 @@ def plugins() -> dict[str, Plugin]:
     for package, point in sorted(points, key=lambda item: (item[0] != "attrx", item[1].name)):
         try:
             attribute = point.load()()
-            if not isinstance(attribute, Attribute) or not NAME.fullmatch(attribute.name) or len(set(attribute.values)) < 2:
+            if (
+                not isinstance(attribute, Attribute)
+                or not NAME.fullmatch(attribute.name)
+                or len(set(attribute.values)) < 2
+            ):
                 raise TypeError("it must be an Attribute with a plain name and at least two values")
             if attribute.name in found:
                 raise ValueError(f"{found[attribute.name].package} already supplies {attribute.name}")
@@ -51,7 +55,9 @@ def model_folders() -> dict[str, tuple[Path, str]]:
     """The default model of each attribute, and whether it is "yours" or "shipped"."""
     shipped = {name: (folder, "shipped") for name in plugins() if (folder := shipped_folder(name))}
     folders = sorted(models_dir().glob("*"))
-    return shipped | {folder.name: (folder, "yours") for folder in folders if NAME.fullmatch(folder.name) and folder.is_dir()}
+    return shipped | {
+        folder.name: (folder, "yours") for folder in folders if NAME.fullmatch(folder.name) and folder.is_dir()
+    }
 
 
 def known_values() -> dict[str, tuple[str, ...]]:
@@ -94,7 +100,9 @@ def resolve(wanted: Sequence[str], named: Sequence[Path]) -> list[tuple[Path, st
             raise AttrxError(f"{chosen[name]} and {value} are both values of {name}; choose one")
     for folder, found in settings.items():
         if found.attribute not in chosen or folders[found.attribute] != folder:
-            raise AttrxError(f"the model in {folder} would not be used: it changes {found.attribute} to {' or '.join(found.values)}")
+            raise AttrxError(
+                f"the model in {folder} would not be used: it changes {found.attribute} to {' or '.join(found.values)}"
+            )
     return [(folders.get(name) or default_model(name), value) for name, value in chosen.items()]
 
 
@@ -105,6 +113,12 @@ def _owners(text: str, values: dict[str, tuple[str, ...]]) -> list[tuple[str, st
 def _unknown(text: str, values: dict[str, tuple[str, ...]]) -> AttrxError:
     from difflib import get_close_matches
 
-    nearest = get_close_matches(text.lower().rpartition(":")[2], [value for own in values.values() for value in own], n=1)
+    nearest = get_close_matches(
+        text.lower().rpartition(":")[2], [value for own in values.values() for value in own], n=1
+    )
     listed = "; ".join(f"{name}: {', '.join(own)}" for name, own in values.items())
-    return AttrxError(f"unknown value {text!r}" + (f" (did you mean {nearest[0]}?)" if nearest else "") + f"; known values are {listed}")
+    return AttrxError(
+        f"unknown value {text!r}"
+        + (f" (did you mean {nearest[0]}?)" if nearest else "")
+        + f"; known values are {listed}"
+    )

@@ -30,7 +30,9 @@ OPTIONS = (
 
 def possible_tags() -> dict[str, set[str]]:
     """Every inflection of the common words, with the tags that the inflection tables allow it."""
-    tags: dict[str, set[str]] = {word: set() for word in source_tokenizer().get_vocab() if word.isascii() and word.isalpha()}
+    tags: dict[str, set[str]] = {
+        word: set() for word in source_tokenizer().get_vocab() if word.isascii() and word.isalpha()
+    }
     for lemma in sorted(tags):
         forms = lemminflect.getAllInflections(lemma)
         if "VBD" in forms:
@@ -61,7 +63,9 @@ def main(treebank: Path) -> None:
     pretrain = vectors()
     with tempfile.TemporaryDirectory() as work, chdir(work):
         for split in ("train", "dev"):
-            Path(f"{split}.conllu").write_text(without_features(treebank / f"en_ewt-ud-{split}.conllu"), encoding="utf-8")
+            Path(f"{split}.conllu").write_text(
+                without_features(treebank / f"en_ewt-ud-{split}.conllu"), encoding="utf-8"
+            )
         pretrain.save("vectors.pt")
         tagger.main(OPTIONS.split())
         (TARGET / "tagger.pt").write_bytes(Path("tagger.pt").read_bytes())

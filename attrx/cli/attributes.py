@@ -16,7 +16,9 @@ def attributes() -> None:
             *(f"  corpus  {c.name}: {c.credit} ({c.terms})" for c in (plugin.attribute.corpora if plugin else ())),
         ]
         folder, origin = folders.get(name, (None, ""))
-        lines.append(f"  model   {folder} ({origin})" if folder else f"  model   none yet: attrx train --attribute {name}")
+        lines.append(
+            f"  model   {folder} ({origin})" if folder else f"  model   none yet: attrx train --attribute {name}"
+        )
         if origin == "yours" and (shipped := shipped_folder(name)):
             lines.append(f"  model   {shipped} (shipped, not in use)")
         print("\n".join(map(printable, lines)))

@@ -11,20 +11,30 @@ from attrx.errors import AttrxError
 
 
 def evaluate(
-    attribute: Annotated[str | None, typer.Option(metavar="NAME", help="Use this attribute's default model and its judges.")] = None,
+    attribute: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Use this attribute's default model and its judges.")
+    ] = None,
     model: Annotated[Path | None, typer.Option(metavar="DIR", help="Use this model and its judges.")] = None,
     sources: Annotated[
         Path | None,
-        typer.Option(metavar="PATH", help="A file, a folder of VALUE.txt, or the prefix of PATH.VALUE. By default, the plugin's test set."),
+        typer.Option(
+            metavar="PATH",
+            help="A file, a folder of VALUE.txt, or the prefix of PATH.VALUE. By default, the plugin's test set.",
+        ),
     ] = None,
     outputs: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="Score these instead of the model's. Named as the sources are. Repeatable.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Score these instead of the model's. Named as the sources are. Repeatable."),
     ] = None,
-    references: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Named as the sources are. Repeatable.")] = None,
+    references: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Named as the sources are. Repeatable.")
+    ] = None,
     to: Annotated[str | None, typer.Option(metavar="VALUE", help="Score rewrites to this value only.")] = None,
     candidates: Candidates = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
-    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a page with every edit, worst first.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a page with every edit, worst first.")
+    ] = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score a model on a test set, or any system's outputs against their sources."""
@@ -42,7 +52,15 @@ def evaluate(
     name = read_settings(folder).attribute
     if attribute and attribute.lower() != name:
         raise AttrxError(f"the model in {folder} changes {name}, not {attribute}")
-    evaluation = evaluate(folder, sources or embedded_test_set(name), outputs or (), references or (), to and to.lower(), candidates, encoding)
+    evaluation = evaluate(
+        folder,
+        sources or embedded_test_set(name),
+        outputs or (),
+        references or (),
+        to and to.lower(),
+        candidates,
+        encoding,
+    )
     if as_json:
         print(json.dumps(summary.as_json(evaluation), indent=1))
     else:

@@ -41,15 +41,23 @@ def as_listing(diff: bool, numbered: bool, on_terminal: bool) -> Style:
     removed, added = ("\x1b[9;31m{}\x1b[0m", "\x1b[32m{}\x1b[0m") if coloured else ("[-{}-]", "{{+{}+}}")
 
     def marked(text: str, result: Result) -> str:
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start, end, old, new in result.edits:
             old, new = printable(old), printable(new)
-            parts += printable(text[done:start]), *((old and removed.format(old), new and added.format(new)) if diff else [new])
+            parts += (
+                printable(text[done:start]),
+                *((old and removed.format(old), new and added.format(new)) if diff else [new]),
+            )
             done = end
         return "".join(parts) + printable(text[done:])
 
     def style(record: Record, result: Result) -> str:
         lead = f"{record.number}\t" if numbered else ""
-        return "".join(f"{lead}{marked(record.text, each)}\n" for each in (result, *result.alternatives)) if record.text is not None else ""
+        return (
+            "".join(f"{lead}{marked(record.text, each)}\n" for each in (result, *result.alternatives))
+            if record.text is not None
+            else ""
+        )
 
     return style

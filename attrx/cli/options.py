@@ -12,7 +12,9 @@ import typer
 
 from attrx.errors import AttrxError
 
-_TRAIN_MODULES = "torch stanza onnx safetensors sklearn lemminflect tokenizers huggingface_hub filelock sacrebleu".split()
+_TRAIN_MODULES = (
+    "torch stanza onnx safetensors sklearn lemminflect tokenizers huggingface_hub filelock sacrebleu".split()
+)
 
 
 class Device(StrEnum):
@@ -31,7 +33,10 @@ def _known_encoding(name: str) -> str:
 Encoding = Annotated[str, typer.Option(metavar="NAME", callback=_known_encoding, help="Encoding of the text files.")]
 Candidates = Annotated[
     int | None,
-    typer.Option(metavar="N", help="Compare N rewrites of each sentence: slower and better. By default one, and 8 where that fails."),
+    typer.Option(
+        metavar="N",
+        help="Compare N rewrites of each sentence: slower and better. By default one, and 8 where that fails.",
+    ),
 ]
 
 
@@ -43,5 +48,11 @@ def require_train_extra(command: str) -> None:
     # attrx is on no package index, so the command must name the place that it was installed from.
     origin = json.loads(distribution("attrx").read_text("direct_url.json") or "{}")
     url = ("git+" if "vcs_info" in origin else "") + origin.get("url", "")
-    wanted = ["-e", f"{url}[train]"] if origin.get("dir_info", {}).get("editable") else [f"attrx[train] @ {url}" if url else ".[train]"]
-    raise AttrxError(f"`attrx {command}` needs the train extra; run: {shlex.join([sys.executable, '-m', 'pip', 'install', *wanted])}")
+    wanted = (
+        ["-e", f"{url}[train]"]
+        if origin.get("dir_info", {}).get("editable")
+        else [f"attrx[train] @ {url}" if url else ".[train]"]
+    )
+    raise AttrxError(
+        f"`attrx {command}` needs the train extra; run: {shlex.join([sys.executable, '-m', 'pip', 'install', *wanted])}"
+    )

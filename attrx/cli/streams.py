@@ -32,7 +32,7 @@ class Inputs:
         for path in paths:
             if path != _STDIN and not path.is_fifo():
                 open_file(path).close()  # before any output, not halfway through it
-        self.size = sum(os.stat(0 if path == _STDIN else path).st_size for path in paths)
+        self.size = sum((os.fstat(0) if path == _STDIN else path.stat()).st_size for path in paths)
 
     def records(self) -> Iterator[tuple[list[Record], list[str]]]:
         """Batches of records, with the text to rewrite in each."""
@@ -79,7 +79,9 @@ def transfer_stream(engine: Transfer, inputs: Inputs, style: Style, output: Text
             records = waiting.popleft()
             output.write("".join(map(style, records, results)))
             output.flush()
-            tally.update(result.status for record, result in zip(records, results, strict=True) if record.text is not None)
+            tally.update(
+                result.status for record, result in zip(records, results, strict=True) if record.text is not None
+            )
             if advance:
                 advance(sum(len(record.before) + len(record.written) + len(record.after) for record in records))
     if sys.stderr.isatty():

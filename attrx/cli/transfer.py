@@ -18,22 +18,48 @@ def _complete_value(incomplete: str) -> list[str]:
 def transfer(
     to: Annotated[
         list[str],
-        typer.Option(metavar="VALUE", autocompletion=_complete_value, help="Such as negative or tense:past. Repeat for several attributes."),
+        typer.Option(
+            metavar="VALUE",
+            autocompletion=_complete_value,
+            help="Such as negative or tense:past. Repeat for several attributes.",
+        ),
     ],
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILES]...", help="Files to read; standard input by default.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, atomically. May be an input.")] = None,
-    model: Annotated[list[Path] | None, typer.Option(metavar="DIR", help="Use this model folder before the default.")] = None,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILES]...", help="Files to read; standard input by default.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, atomically. May be an input.")
+    ] = None,
+    model: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="Use this model folder before the default.")
+    ] = None,
     candidates: Candidates = None,
-    keep: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Never edit this word or phrase. Repeatable.")] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="WORD", help="Never edit this word or phrase. Repeatable.")
+    ] = None,
     min_confidence: Annotated[
-        float, typer.Option(metavar="P", min=0, max=1, help="Leave a sentence alone unless its rewrite has this probability of the value.")
+        float,
+        typer.Option(
+            metavar="P",
+            min=0,
+            max=1,
+            help="Leave a sentence alone unless its rewrite has this probability of the value.",
+        ),
     ] = 0.0,
-    field: Annotated[str | None, typer.Option(metavar="NAME", help="Rewrite this column of CSV, TSV or JSON Lines.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print each line's output, edits and confidence as JSON.")] = False,
+    field: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Rewrite this column of CSV, TSV or JSON Lines.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each line's output, edits and confidence as JSON.")
+    ] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Show the edits in the text.")] = False,
-    n_best: Annotated[int, typer.Option(metavar="N", help="Give up to N distinct rewrites, each after its line number and a tab.")] = 1,
+    n_best: Annotated[
+        int, typer.Option(metavar="N", help="Give up to N distinct rewrites, each after its line number and a tab.")
+    ] = 1,
     encoding: Encoding = "utf-8",
-    threads: Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="By default one a core, up to 4.")] = None,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="By default one a core, up to 4.")
+    ] = None,
     device: Annotated[Device, typer.Option(help="cuda runs the network through torch.")] = Device.cpu,
 ) -> None:
     """Rewrite text to have another value: one line out for each line in."""
@@ -50,5 +76,11 @@ def transfer(
     )  # fmt: skip
     plain = not (as_json or diff or n_best > 1)
     with open_output(output, encoding if plain else "utf-8") as stream:
-        style = formats.as_json if as_json else formats.as_file if plain else formats.as_listing(diff, n_best > 1, stream.isatty())
+        style = (
+            formats.as_json
+            if as_json
+            else formats.as_file
+            if plain
+            else formats.as_listing(diff, n_best > 1, stream.isatty())
+        )
         transfer_stream(engine, inputs, style, stream, threads)

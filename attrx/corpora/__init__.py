@@ -1,0 +1,1 @@
+"""Training text: downloaded, or the user's own."""

@@ -29,7 +29,9 @@ def fetch(corpus: Corpus) -> list[Path]:
         with FileLock(folder / ".lock"):
             return [_cached(download, folder) for download in corpus.downloads]
     except OSError as error:
-        raise AttrxError(f"cannot write to the cache {folder}: {error.strerror}; set ATTRX_HOME to another folder") from error
+        raise AttrxError(
+            f"cannot write to the cache {folder}: {error.strerror}; set ATTRX_HOME to another folder"
+        ) from error
 
 
 def _cached(download: Download, folder: Path) -> Path:

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from attrx.errors import AttrxError
@@ -51,6 +51,7 @@ def _files(path: Path) -> list[Path]:
 def _read(path: Path, attribute: str, encoding: str, label: str | None, split: Split) -> Iterator[Row]:
     lines = read_lines(path, encoding)
     suffix = path.suffix.lower()
+    pairs: Sequence[tuple[str, str | None]]
     if suffix in (*TABLE_SUFFIXES, *JSON_SUFFIXES):
         records = _json_records(path, lines) if suffix in JSON_SUFFIXES else _table_records(path, lines)
         pairs = [_text_and_label(path, record, attribute, label) for record in records]
@@ -64,7 +65,7 @@ def _read(path: Path, attribute: str, encoding: str, label: str | None, split: S
     return iter(rows)
 
 
-def _json_records(path: Path, lines: list[str]) -> Iterator[dict[str, object]]:
+def _json_records(path: Path, lines: list[str]) -> Iterator[Mapping[str, object]]:
     for number, line in enumerate(lines, 1):
         if line.strip():
             try:
@@ -73,7 +74,7 @@ def _json_records(path: Path, lines: list[str]) -> Iterator[dict[str, object]]:
                 raise AttrxError(f"{path}, line {number}: not a JSON object") from error
 
 
-def _table_records(path: Path, lines: list[str]) -> Iterator[dict[str, object]]:
+def _table_records(path: Path, lines: list[str]) -> Iterator[Mapping[str, object]]:
     csv.field_size_limit(LINE_LIMIT)
     for index, line in enumerate(lines[:HEADER_WITHIN]):
         if delimiter := find_delimiter(line, _TEXT_COLUMNS):
@@ -82,7 +83,9 @@ def _table_records(path: Path, lines: list[str]) -> Iterator[dict[str, object]]:
             for cells in reader:
                 if any(cell.strip() for cell in cells[len(names) :]):
                     where = f"{path}, line {index + reader.line_num}"
-                    raise AttrxError(f"{where}: more cells than the header has; put quotes around text with {delimiter!r}")
+                    raise AttrxError(
+                        f"{where}: more cells than the header has; put quotes around text with {delimiter!r}"
+                    )
                 if [cell.strip().lower() for cell in cells] != names:
                     yield dict(zip(names, cells + [""] * len(names), strict=False))
             return
@@ -94,7 +97,7 @@ def _table_records(path: Path, lines: list[str]) -> Iterator[dict[str, object]]:
     yield from ({"label": cells[label], "text": cells[1 - label]} for cells in cells_of)
 
 
-def _text_and_label(path: Path, record: dict[str, object], attribute: str, label: str | None) -> tuple[str, str]:
+def _text_and_label(path: Path, record: Mapping[str, object], attribute: str, label: str | None) -> tuple[str, str]:
     def column(names: Sequence[str]) -> str:
         name = next((name for name in names if name in record), None)
         if name is None:

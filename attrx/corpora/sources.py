@@ -63,5 +63,7 @@ def attribute_of(name: str, sources: Sequence[Source]) -> Attribute:
     attribute.name, attribute.values = name, tuple(sorted({label.lower() for label in labels if label}))
     if not 2 <= len(attribute.values) <= _MOST_VALUES:
         found = ", ".join(attribute.values[:4])[:100]
-        raise AttrxError(f"an attribute needs 2 to {_MOST_VALUES} values; the data has {len(attribute.values)} ({found})")
+        raise AttrxError(
+            f"an attribute needs 2 to {_MOST_VALUES} values; the data has {len(attribute.values)} ({found})"
+        )
     return attribute

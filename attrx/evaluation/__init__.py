@@ -1,0 +1,1 @@
+"""The judges, the measures and the report."""

@@ -19,10 +19,14 @@ Gram = tuple[str, ...]
 
 def save_ngram_model(sentences: Sequence[Sequence[str]], folder: Path) -> None:
     spread = sentences[:: len(sentences) // _MOST_SENTENCES + 1]
-    (folder / FILE).write_bytes(lzma.compress("".join(arpa_lines(spread, _ORDER, _MOST_NGRAMS, digits=2)).encode(), preset=3))
+    (folder / FILE).write_bytes(
+        lzma.compress("".join(arpa_lines(spread, _ORDER, _MOST_NGRAMS, digits=2)).encode(), preset=3)
+    )
 
 
-def arpa_lines(sentences: Sequence[Sequence[str]], order: int, most: int | None = None, digits: int = 6) -> Iterator[str]:
+def arpa_lines(
+    sentences: Sequence[Sequence[str]], order: int, most: int | None = None, digits: int = 6
+) -> Iterator[str]:
     """With `most`, the rarest n-grams above unigrams are pruned, and their mass goes to the backoff weights."""
     raw: list[Counter[Gram]] = [Counter() for _ in range(order)]
     for sentence in sentences:

@@ -77,11 +77,23 @@ def evaluate(
         written = {str(path): aligned(given[path], path, own, sides[own]) for path in outputs}
         wanted = [aligned(given[path], path, own, sides[own]) for path in references]
         if not outputs:
-            written = {"attrx": [result.text for result in Transfer(target, models=[folder], candidates=candidates).many(lines)]}
+            written = {
+                "attrx": [
+                    result.text for result in Transfer(target, models=[folder], candidates=candidates).many(lines)
+                ]
+            }
         for name, found in {**written, COPY: lines}.items():
             direction = f"{own or 'any'} to {target}"
             systems.setdefault(name, []).extend(
-                Case(source, output, direction, values.index(target), scorer.keys(source), scorer.keys(output), [scorer.keys(r) for r in own_references])
+                Case(
+                    source,
+                    output,
+                    direction,
+                    values.index(target),
+                    scorer.keys(source),
+                    scorer.keys(output),
+                    [scorer.keys(r) for r in own_references],
+                )
                 for source, output, *own_references in zip(lines, found, *wanted, strict=True)
                 if source.strip()
             )
@@ -89,11 +101,24 @@ def evaluate(
         raise AttrxError(f"{sources} has no lines to score" + (f" that are not {to} already" if to else ""))
 
     scores = [scorer.score(name, cases) for name, cases in systems.items()]
-    labelled = [(scorer.keys(line), values.index(own)) for own in sides if own for line in sides[own].lines if line.strip()]
-    right = scorer.judge.probabilities([words for words, _ in labelled]).argmax(1) == [label for _, label in labelled] if labelled else None
+    labelled = [
+        (scorer.keys(line), values.index(own)) for own in sides if own for line in sides[own].lines if line.strip()
+    ]
+    right = (
+        scorer.judge.probabilities([words for words, _ in labelled]).argmax(1) == [label for _, label in labelled]
+        if labelled
+        else None
+    )
     real = scores[-1].figures[ALL].get("perplexity")
     signature = scorer.signature(len(references), None if outputs else candidates or "default")
-    return Evaluation(scorer.settings.attribute, folder, scores, None if right is None else 100 * right.mean(), real and real.value, signature)
+    return Evaluation(
+        scorer.settings.attribute,
+        folder,
+        scores,
+        None if right is None else 100 * right.mean(),
+        real and real.value,
+        signature,
+    )
 
 
 class _Scorer:
@@ -122,11 +147,19 @@ class _Scorer:
         if cases[0].references:
             measures["reference_bleu"] = bleu(outputs, [case.references for case in cases])
         passed = checks(cases, measures["accuracy"], measures["content"], fluency)
-        measures |= {"unchanged": unchanged(cases), "all_pass": percentage(np.logical_and.reduce(list(passed.values())))}
+        measures |= {
+            "unchanged": unchanged(cases),
+            "all_pass": percentage(np.logical_and.reduce(list(passed.values()))),
+        }
 
         directions = np.array([case.direction for case in cases])
-        groups = {ALL: np.arange(len(cases))} | {d: np.flatnonzero(directions == d) for d in dict.fromkeys(directions.tolist())}
-        figures = {group: {key: _figure(measured, rows) for key, measured in measures.items()} for group, rows in groups.items()}
+        groups = {ALL: np.arange(len(cases))} | {
+            d: np.flatnonzero(directions == d) for d in dict.fromkeys(directions.tolist())
+        }
+        figures = {
+            group: {key: _figure(measured, rows) for key, measured in measures.items()}
+            for group, rows in groups.items()
+        }
         faults = [[check for check, passes in passed.items() if not passes[row]] for row in range(len(cases))]
         return SystemScore(name, figures, cases, faults)
 
@@ -150,6 +183,8 @@ class _Scorer:
 
 def _figure(measured: Measured, rows: np.ndarray) -> Figure:
     statistics, random = measured.statistics[rows], np.random.default_rng(0)
-    resampled = [measured.figure(statistics[random.integers(len(rows), size=len(rows))].sum(0)) for _ in range(RESAMPLES)]
+    resampled = [
+        measured.figure(statistics[random.integers(len(rows), size=len(rows))].sum(0)) for _ in range(RESAMPLES)
+    ]
     low, high = np.percentile(resampled, (2.5, 97.5))
     return Figure(float(measured.figure(statistics.sum(0))), float(low), float(high))

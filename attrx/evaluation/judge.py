@@ -27,8 +27,8 @@ def _grams(keys: Sequence[str]) -> list[str]:
 def fit_weights(features: csr_matrix, labels: Sequence[int], strength: float) -> NDArray[np.float32]:
     """[features + 1, values], the last row being the bias; each row sums to zero."""
     model = LogisticRegression(C=strength, class_weight="balanced", solver="newton-cg", tol=1e-5).fit(features, labels)
-    weights = np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
-    return np.hstack([-weights, weights]) / 2 if weights.shape[1] == 1 else weights
+    weights = np.vstack([model.coef_.T, model.intercept_])
+    return (np.hstack([-weights, weights]) / 2 if weights.shape[1] == 1 else weights).astype(np.float32)
 
 
 class Judge:

@@ -41,7 +41,9 @@ def html_report(evaluation: Evaluation) -> str:
 
 
 def _figures(evaluation: Evaluation) -> Iterator[str]:
-    yield '<table class="figures"><tr><th></th>' + "".join(f"<th>{TITLES[m]}</th>" for m in evaluation.systems[0].figures[ALL])
+    yield '<table class="figures"><tr><th></th>' + "".join(
+        f"<th>{TITLES[m]}</th>" for m in evaluation.systems[0].figures[ALL]
+    )
     for label, is_direction, figures in rows(evaluation):
         cells = "".join(f"<td>{f.value:.1f}<small>{f.low:.1f} to {f.high:.1f}</small></td>" for f in figures.values())
         yield f'<tr class="{"direction" * is_direction}"><td>{escape(label)}</td>{cells}</tr>'
@@ -63,12 +65,11 @@ def _curves(evaluation: Evaluation) -> Iterator[str]:
 
 def _curve(name: str, values: Sequence[float], width: int = 178, height: int = 80) -> str:
     low, span = min(values), max(values) - min(values) or 1
-    points = " ".join(
-        f"{4 + (width - 8) * index / max(len(values) - 1, 1):.1f},{height - 4 - (height - 8) * (value - low) / span:.1f}"
-        for index, value in enumerate(values)
-    )
+    across, up = (width - 8) / max(len(values) - 1, 1), (height - 8) / span
+    points = " ".join(f"{4 + across * i:.1f},{height - 4 - up * (value - low):.1f}" for i, value in enumerate(values))
+    line = f'<svg width="{width}" height="{height}"><polyline points="{points}"/></svg>'
     caption = f"<b>{escape(name)}</b><br>{values[0]:.3f} to {values[-1]:.3f}"
-    return f'<figure><svg width="{width}" height="{height}"><polyline points="{points}"/></svg><figcaption>{caption}</figcaption></figure>'
+    return f"<figure>{line}<figcaption>{caption}</figcaption></figure>"
 
 
 def _cases(system: SystemScore) -> Iterator[str]:
@@ -78,7 +79,8 @@ def _cases(system: SystemScore) -> Iterator[str]:
     yield "<tr><th>Fails on</th><th>Direction</th><th>Edits</th></tr>"
     for case, faults in ordered[:_MOST_CASES]:
         edits = _highlighted(case.source, case.output)
-        yield f'<tr><td class="fault">{", ".join(faults)}</td><td><small>{escape(case.direction)}</small></td><td>{edits}</td></tr>'
+        yield f'<tr><td class="fault">{", ".join(faults)}</td><td><small>{escape(case.direction)}</small></td>'
+        yield f"<td>{edits}</td></tr>"
     yield "</table>"
 
 

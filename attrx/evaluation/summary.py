@@ -34,7 +34,9 @@ def notes(evaluation: Evaluation) -> list[str]:
     judge, real = evaluation.judge_accuracy, evaluation.real_perplexity
     return [
         f"{len(evaluation.systems[0].cases):,} rewrites; under each figure is its 95% bootstrap interval.",
-        f"The judge's own accuracy on the sources: {judge:.1f}" if judge is not None else "The sources have no labels to test the judge on.",
+        f"The judge's own accuracy on the sources: {judge:.1f}"
+        if judge is not None
+        else "The sources have no labels to test the judge on.",
         *([f"Perplexity of real text (the sources): {real:.1f}"] if real else []),
         evaluation.signature,
     ]
@@ -46,7 +48,10 @@ def print_table(evaluation: Evaluation) -> None:
     for measure in evaluation.systems[0].figures[ALL]:
         table.add_column(TITLES[measure], justify="right", no_wrap=True)
     for label, is_direction, figures in rows(evaluation):
-        cells = (Text.assemble((f"{f.value:.1f}", "" if is_direction else "bold"), (f"\n{f.low:.0f}-{f.high:.0f}", "dim")) for f in figures.values())
+        cells = (
+            Text.assemble((f"{f.value:.1f}", "" if is_direction else "bold"), (f"\n{f.low:.0f}-{f.high:.0f}", "dim"))
+            for f in figures.values()
+        )
         table.add_row(Text(printable(label), "dim" if is_direction else "bold"), *cells)
     console = Console(markup=False, emoji=False, highlight=False)
     console.width = console.width if console.is_terminal else 160
@@ -62,7 +67,10 @@ def as_json(evaluation: Evaluation) -> dict[str, Any]:
         "real_perplexity": evaluation.real_perplexity,
         "signature": evaluation.signature,
         "systems": {
-            system.name: {direction: {name: f._asdict() for name, f in figures.items()} for direction, figures in system.figures.items()}
+            system.name: {
+                direction: {name: f._asdict() for name, f in figures.items()}
+                for direction, figures in system.figures.items()
+            }
             for system in evaluation.systems
         },
     }

@@ -28,13 +28,19 @@ def read_sides(path: Path, values: Sequence[str], encoding: str) -> Sides:
         found = {None: path}
     if not found:
         raise AttrxError(f"cannot find {path}, {path}.{values[0]} or {path / values[0]}.txt")
-    return {value: Side(file, [line.rstrip("\r\n") for line in read_lines(file, encoding)]) for value, file in found.items()}
+    return {
+        value: Side(file, [line.rstrip("\r\n") for line in read_lines(file, encoding)]) for value, file in found.items()
+    }
 
 
 def aligned(sides: Sides, path: Path, value: str | None, source: Side) -> list[str]:
     if value not in sides:
-        raise AttrxError(f"{path} has no counterpart of {source.path}; name outputs and references as the sources are named")
+        raise AttrxError(
+            f"{path} has no counterpart of {source.path}; name outputs and references as the sources are named"
+        )
     side = sides[value]
     if len(side.lines) != len(source.lines):
-        raise AttrxError(f"{side.path} has {len(side.lines)} lines but {source.path} has {len(source.lines)}; they must be aligned")
+        raise AttrxError(
+            f"{side.path} has {len(side.lines)} lines but {source.path} has {len(source.lines)}; they must be aligned"
+        )
     return side.lines

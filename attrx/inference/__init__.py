@@ -1,0 +1,1 @@
+"""Batching, decoding, and choosing among candidates. Imports nothing from training."""

@@ -43,7 +43,9 @@ def decode(
         live, state, pointer = live[going], state[going], pointer[going]
         if not len(live):
             break
-        for row, at, action, word_class in zip(live.tolist(), position[going].tolist(), kind[going].tolist(), word[going].tolist(), strict=True):
+        for row, at, action, word_class in zip(
+            live.tolist(), position[going].tolist(), kind[going].tolist(), word[going].tolist(), strict=True
+        ):
             written = "" if action == DELETE else vocabulary.write(word_class, sentences[row // count][at])
             steps[row].append(Step(at, action, written))
     return list(map(Draft, steps, log_p.tolist()))

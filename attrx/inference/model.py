@@ -38,14 +38,18 @@ _NEUTRAL = Rewrite([], "neutral", None, None, False)
 
 
 class Model:
-    def __init__(self, folder: Path, device: str = "cpu") -> None:
+    def __init__(self, folder: Path, torch_device: str | None = None) -> None:
         self.settings = read_settings(folder)
         check_files(folder, self.settings)
         try:
             self._vocabulary = Vocabulary.load(folder)
         except (ValueError, KeyError, TypeError, RuntimeError) as error:
             raise damaged(folder, "its vocabulary cannot be read") from error
-        runtime = OnnxRuntime(folder) if device == "cpu" else _torch_runtime(folder, self.settings, self._vocabulary, device)
+        runtime = (
+            _torch_runtime(folder, self.settings, self._vocabulary, torch_device)
+            if torch_device
+            else OnnxRuntime(folder)
+        )
         self._rewriter = Rewriter(self.settings, self._vocabulary, runtime)
 
     def rewrite(self, lines: Sequence[str], value: str, options: Options) -> list[list[Rewrite]]:
@@ -65,7 +69,8 @@ class Model:
     def _rewrites(self, line: str, outcomes: list[Outcome], options: Options) -> list[Rewrite]:
         """The nth rewrite of a line takes the nth candidate of each sentence, or its best if it has fewer."""
         choices = [
-            [c for c in outcome.candidates if c.steps and c.confidence >= options.min_confidence] or [Candidate([], outcome.before)]
+            [c for c in outcome.candidates if c.steps and c.confidence >= options.min_confidence]
+            or [Candidate([], outcome.before)]
             for outcome in outcomes
         ]
         before = sum(outcome.before for outcome in outcomes) / len(outcomes)
@@ -86,5 +91,7 @@ def _torch_runtime(folder: Path, settings: Settings, vocabulary: Vocabulary, dev
     try:
         from attrx.inference.torch_runtime import TorchRuntime
     except ImportError as error:
-        raise AttrxError("--device cuda needs torch with a GPU; install the train extra, or leave the option out") from error
+        raise AttrxError(
+            "--device cuda needs torch with a GPU; install the train extra, or leave the option out"
+        ) from error
     return TorchRuntime(folder, settings, vocabulary, device)

@@ -66,7 +66,9 @@ class Rewriter:
             readable = words[..., KNOWN].sum(1) >= np.maximum(_FEWEST_KNOWN * sizes, 1)
             settled = readable & (before >= rules.settled)
             has_value = settled | (readable & (evidence[np.arange(len(rows)), source] >= rules.evidence))
-            for row, *found in zip(rows, source.tolist(), before.tolist(), has_value.tolist(), settled.tolist(), strict=True):
+            for row, *found in zip(
+                rows, source.tolist(), before.tolist(), has_value.tolist(), settled.tolist(), strict=True
+            ):
                 outcome = outcomes[row]
                 outcome.source, outcome.before, outcome.has_value, outcome.settled = found
 
@@ -75,14 +77,16 @@ class Rewriter:
 
     def _greedy(self, outcomes: Sequence[Outcome], target: int) -> None:
         drafts = [found[0].steps for found in self._drafts(outcomes, target, 1)]
-        for rows, words in self.batcher.batches([follow(o.sentence.words, steps) for o, steps in zip(outcomes, drafts, strict=True)]):
+        for rows, words in self.batcher.batches(
+            [follow(o.sentence.words, steps) for o, steps in zip(outcomes, drafts, strict=True)]
+        ):
             sizes = np.array([_size_after(outcomes[row], drafts[row]) for row in rows], np.float32)
             for row, confidence in zip(rows, self._classify(words, sizes, target)[0][:, target].tolist(), strict=True):
                 outcomes[row].candidates = [Candidate(drafts[row], confidence)]
 
     def _search(self, outcomes: Sequence[Outcome], target: int, count: int) -> None:
         unedited = [(outcome, Draft([], 0.0)) for outcome in outcomes]
-        profiles = self._price(unedited, np.zeros((len(outcomes), 2), np.float32), target)[2]
+        profiles = self._price(unedited, np.zeros((len(outcomes), 3), np.float32), None)[2]
         drafts = self._drafts(outcomes, target, count)
         owners = [index for index, found in enumerate(drafts) for _ in found]
         tried = [(outcome, draft) for outcome, found in zip(outcomes, drafts, strict=True) for draft in found]
@@ -113,9 +117,14 @@ class Rewriter:
                 result[row] = list(distinct.values())
         return result
 
-    def _price(self, tried: Sequence[tuple[Outcome, Draft]], before: Array, target: int) -> tuple[Array, Array, Array]:
-        """Price [N], p_C(target) [N] and profile [N, 2] of N drafts, given the profiles of their sources."""
-        price, confidence, profile = np.zeros(len(tried)), np.zeros(len(tried)), np.zeros((len(tried), 2), np.float32)
+    def _price(
+        self, tried: Sequence[tuple[Outcome, Draft]], before: Array, target: int | None
+    ) -> tuple[Array, Array, Array]:
+        """Price [N], p_C(target) [N] and profile [N, 3] of N drafts, given the profiles of their sources.
+
+        With no target, each is read under its own value.
+        """
+        price, confidence, profile = np.zeros(len(tried)), np.zeros(len(tried)), np.zeros((len(tried), 3), np.float32)
         content = self.vocabulary.content
         for rows, words in self.batcher.batches([follow(o.sentence.words, draft.steps) for o, draft in tried]):
             chosen = [tried[row] for row in rows]
@@ -123,12 +132,13 @@ class Rewriter:
                 (len(steps), sum(kind != INSERT and o.sentence.words[at] in content for at, kind, _ in steps), -log_p)
                 for o, (steps, log_p) in chosen
             ]
+            source = np.array([outcome.source for outcome, _ in chosen], np.int64)
             price[rows], confidence[rows], profile[rows] = self.runtime.run(
                 "price",
                 features=words[..., :SLOTS],
                 sizes=np.array([_size_after(outcome, draft.steps) for outcome, draft in chosen], np.float32),
-                source=np.array([outcome.source for outcome, _ in chosen], np.int64),
-                target=np.full(len(rows), target),
+                source=source,
+                target=source if target is None else np.full(len(rows), target),
                 before=before[rows],
                 tally=np.array(tally, np.float32),
             )

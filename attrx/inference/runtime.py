@@ -41,6 +41,8 @@ class OnnxRuntime:
         options.enable_mem_pattern = False  # shapes seldom repeat
         options.log_severity_level = 4
         try:
-            return onnxruntime.InferenceSession(self._folder / f"{graph}.onnx", options, providers=["CPUExecutionProvider"])
+            return onnxruntime.InferenceSession(
+                self._folder / f"{graph}.onnx", options, providers=["CPUExecutionProvider"]
+            )
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise damaged(self._folder, f"{graph}.onnx does not load") from error

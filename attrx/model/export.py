@@ -23,7 +23,9 @@ _OPSET = 17
 
 def export(network: Network, folder: Path) -> None:
     network = copy.deepcopy(network).cpu().eval()
-    weights = {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()}
+    weights = {
+        name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()
+    }
     save_file(weights, folder / WEIGHTS)
     # The tables stay in half precision and only the rows in use are widened, so that loading copies nothing.
     for module in network.modules():
@@ -49,14 +51,16 @@ def _example_inputs() -> dict[str, dict[str, Tensor]]:
         },
         "price": {
             "features": features, "sizes": sizes, "source": value, "target": value,
-            "before": torch.ones(rows, 2), "tally": torch.ones(rows, 3),
+            "before": torch.ones(rows, 3), "tally": torch.ones(rows, 3),
         },
     }  # fmt: skip
     return {graph: {name: tensor.clone() for name, tensor in inputs[graph].items()} for graph in GRAPHS}
 
 
 def _traced(graph: Graph, inputs: dict[str, Tensor]) -> onnx.ModelProto:
-    axes = {name: {0: "rows", 1: "words"} if name in ("features", "memory", "guards") else {0: "rows"} for name in inputs}
+    axes = {
+        name: {0: "rows", 1: "words"} if name in ("features", "memory", "guards") else {0: "rows"} for name in inputs
+    }
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         # The tracing exporter keeps each LSTM whole, as ONNX Runtime's fast operator, for any number of words.

@@ -42,7 +42,9 @@ def read_settings(folder: Path) -> Settings:
         if stored["format"] > FORMAT:
             raise AttrxError(f"the model in {folder} has format {stored['format']}, newer than {FORMAT}; upgrade attrx")
         rules = Rules(**stored["rules"])
-        return Settings(stored["attribute"], tuple(stored["values"]), stored["english"], rules, stored["training"], stored["sizes"])
+        return Settings(
+            stored["attribute"], tuple(stored["values"]), stored["english"], rules, stored["training"], stored["sizes"]
+        )
     except (ValueError, KeyError, TypeError) as error:
         raise damaged(folder, f"{SETTINGS} cannot be read") from error
 

@@ -78,7 +78,14 @@ class Generator(nn.Module):
         return Likelihood((total * live).sum(1), (kept * passed).sum(1))
 
     def step(
-        self, memory: Tensor, lengths: Tensor, guards: Tensor, target: Tensor, state: Tensor, pointer: Tensor, dice: Tensor
+        self,
+        memory: Tensor,
+        lengths: Tensor,
+        guards: Tensor,
+        target: Tensor,
+        state: Tensor,
+        pointer: Tensor,
+        dice: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
         """Choose the next edit.
 
@@ -86,7 +93,7 @@ class Generator(nn.Module):
         dice [B, 3]: a temperature (0 is greedy) and two uniform numbers.
         Returns position, kind, word and their log-probability, each [B], then the new state and pointer.
         """
-        history, hidden, cell = state.split(WIDTH, 1)  # type: ignore[no-untyped-call]
+        history, hidden, cell = state.split(WIDTH, 1)
         inputs = (history + self.value(target))[:, None]
         states, (hidden, cell) = self.lstm(inputs, (hidden[None].contiguous(), cell[None].contiguous()))
         outlook = self._attend(states, memory, lengths, target)

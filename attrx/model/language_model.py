@@ -26,7 +26,7 @@ class LanguageModel(nn.Module):
         self.outputs = nn.ModuleList(nn.Linear(STATES, WIDTH + 1) for _ in range(2))
 
     def forward(self, features: Tensor, value: Tensor) -> Tensor:
-        """features [B, L, S], value [B] -> [B], nats by which context explains the words better than their frequency."""
+        """features [B, L, S], value [B] -> [B], nats that context gains over the unigram distribution."""
         mask = word_mask(features)
         gains = [(_gain(guess, words) * mask).sum(1) for guess, words in self._guesses(features, value)]
         return (gains[0] + gains[1]) / 2

@@ -14,7 +14,9 @@ from attrx.plugin import Attribute
 from attrx.recipe import Recipe
 
 _COMMON = 5.0  # nats; more frequent words than this may stand twice
-_FALL = 0.4  # a rewrite that reads better than its source is rewarded less than a worse one is charged
+_FORGIVEN = 0.25
+_CLEAR = 4.0  # nats
+_FALL = 0.3  # a rewrite that reads better than its source is rewarded less than a worse one is charged
 
 
 class Network(nn.Module):
@@ -46,19 +48,26 @@ class Network(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Price rewrites by every term of recipe.Prices but back_rec.
 
-        features [B, L, S]; sizes, source, target [B]; before [B, 2], the `profile` of each source sentence;
-        tally [B, 3]: edits made, content words lost, -log p_G. Returns price [B], p_C(target) [B], profile [B, 2].
+        features [B, L, S]; sizes, source, target [B]; before [B, 3], the `profile` of each source sentence;
+        tally [B, 3]: edits made, content words lost, -log p_G. Returns price [B], p_C(target) [B], and
+        profile [B, 3]: language-model loss, unigram loss and length.
         """
         prices, words, mask = self.prices, features[..., 0], word_mask(features)
         class_loss = -self.classifier(features, sizes).gather(1, target[:, None])[:, 0]
         confidence = (-class_loss).exp()
         rarity, leaning = self.rarity[words] * mask, self.leaning[words]
-        # Charging only half of a word's rarity keeps the deletion of rare words from paying.
-        surprise = rarity.sum(1) / 2
+        length = mask.float().sum(1)
+        loss, wording = rarity.sum(1), torch.zeros_like(length)
         if self.language_model:
-            surprise = surprise - self.language_model(features, target)
-        profile = torch.stack([surprise, mask.float().sum(1)], 1)
-        rise = surprise - before[:, 0]
+            gain = self.language_model(features, target)
+            loss = loss - gain
+            # Forgiving part of a word's rarity keeps the deletion of rare words from paying.
+            rise = loss - before[:, 0] - _FORGIVEN * (rarity.sum(1) - before[:, 1])
+            strain = loss / length - before[:, 0] / before[:, 2].clamp(min=1)
+            wording = prices.fluency * torch.maximum(rise, _FALL * rise) + prices.strain * strain.relu()
+            if prices.contrast:
+                wording = wording + prices.contrast * (_CLEAR - gain + self.language_model(features, source)).relu()
+        profile = torch.stack([loss, rarity.sum(1), length], 1)
         leftover = (_of_value(leaning, source) - _of_value(leaning, target) - 1).relu().sum(1)
         uncommon = (rarity > _COMMON) & (words != UNKNOWN)
         repeats = (((words[:, None] == words[..., None]).float().sum(2) > 1) & uncommon).float().sum(1) / 2
@@ -68,8 +77,8 @@ class Network(nn.Module):
             + prices.cnt * tally[:, 1]
             + prices.edit * tally[:, 0]
             + prices.likelihood * tally[:, 2]
-            + prices.shortening * (before[:, 1] - profile[:, 1]).relu()
-            + prices.fluency * torch.maximum(rise, _FALL * rise)
+            + prices.shortening * (before[:, 2] - length).relu()
+            + wording
             + prices.leftover * leftover
             + prices.repeat * repeats
         )

@@ -25,7 +25,9 @@ class Tagger:
     def __init__(self, name: str = BUILT_IN) -> None:
         self.name = name
 
-    def tag(self, sentences: Sequence[Sequence[str]], advance: Callable[[int], None] = lambda _: None) -> list[list[str]]:
+    def tag(
+        self, sentences: Sequence[Sequence[str]], advance: Callable[[int], None] = lambda _: None
+    ) -> list[list[str]]:
         """The tags of sentences given as keys. The cache holds a hash of each sentence, never its text."""
         keys = [hashlib.blake2b(" ".join(words).encode(), digest_size=12).digest() for words in sentences]
         tags: list[list[str]] = [[] for _ in sentences]
@@ -72,7 +74,12 @@ class Tagger:
     def _pipeline(self) -> Any:
         import stanza
 
-        options = {"processors": "tokenize,pos", "tokenize_pretokenized": True, "download_method": None, "verbose": False}
+        options = {
+            "processors": "tokenize,pos",
+            "tokenize_pretokenized": True,
+            "download_method": None,
+            "verbose": False,
+        }
         if self.name != BUILT_IN:
             try:
                 return stanza.Pipeline(self.name, **options)

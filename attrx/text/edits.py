@@ -14,7 +14,8 @@ class Edit(NamedTuple):
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, _, new in edits:
         parts += text[done:start], new
         done = end

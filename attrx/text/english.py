@@ -10,8 +10,10 @@ BEFORE_NOT = {word: word for word in "do does did is was are were has have had c
 BEFORE_NOT |= {"can": "ca", "will": "wo"}
 _AUXILIARIES = {short: full for full, short in BEFORE_NOT.items()} | {"ai": "is", "sha": "shall"}
 
-_CONTRACTION = re.compile(rf"({'|'.join(_AUXILIARIES)}) ?(n't|n t|nt)|(can)(not)|(.*?)(n't|'(?:ll|re|m|ve|s|d))")
-_VOWEL_SOUND = re.compile(r"(?!uni(?![mn]|d)|u[bcfklrst][aeiou]|unanim|eu|ewe|onc?e\b)[aeiou]|hour|hono|honest|heir|8|1[18]\b")
+_CONTRACTION = re.compile(rf"({'|'.join(_AUXILIARIES)}) ?(n't|n t|nt)|(can)(not)|(\S*?) ?(n't|'(?:ll|re|m|ve|s|d))")
+_VOWEL_SOUND = re.compile(
+    r"(?!uni(?![mn]|d)|u[bcfklrst][aeiou]|unanim|eu|ewe|onc?e\b)[aeiou]|hour|hono|honest|heir|8|1[18]\b"
+)
 _COMMONEST = frozenset("the of and to is was that it for with you this are have not be i they we were".split())
 
 

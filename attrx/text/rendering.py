@@ -34,7 +34,9 @@ def render(line: str, sentence: Located, steps: list[Step], english: bool, commo
 def _pieces(line: str, sentence: Located, steps: list[Step]) -> list[_Piece]:
     spans = sentence.spans
     ends = [spans[0][0], *(end for _, end in spans)]
-    pieces = [_Piece(line[ends[i] : start], line[start:end], sentence.words[i], i) for i, (start, end) in enumerate(spans)]
+    pieces = [
+        _Piece(line[ends[i] : start], line[start:end], sentence.words[i], i) for i, (start, end) in enumerate(spans)
+    ]
     shouting = line[ends[0] : ends[-1]].isupper()
     for position, kind, word in reversed(steps):
         here = pieces[position]
@@ -93,7 +95,10 @@ def _move_capital(line: str, sentence: Located, pieces: list[_Piece], common: Co
     was_first = next((piece for piece in pieces if piece is not first and piece.text[:1].isupper()), None)
     if was_first and was_first.origin in (opening, -1) and was_first.key in common and was_first.key != "i":
         second = sentence.words[opening + 1]
-        titled = line[sentence.spans[opening + 1][0] : sentence.spans[opening + 1][1]].istitle() and second == second.lower() != "i"
+        titled = (
+            line[sentence.spans[opening + 1][0] : sentence.spans[opening + 1][1]].istitle()
+            and second == second.lower() != "i"
+        )
         if was_first.text[1:] == was_first.text[1:].lower() and not titled:
             was_first.text = was_first.text.lower()
 

@@ -24,12 +24,19 @@ def repaired(sentence: Located, steps: list[Step]) -> list[Step]:
     if not written and not any(is_word(word) for position, word in enumerate(words) if position not in deleted):
         return []
     others = [step for step in steps if step.kind != DELETE]
-    return sorted([*others, *(Step(position, DELETE) for position in deleted)], key=lambda step: (step.position, step.kind != INSERT))
+    return sorted(
+        [*others, *(Step(position, DELETE) for position in deleted)],
+        key=lambda step: (step.position, step.kind != INSERT),
+    )
 
 
 def _is_useful(words: list[str], step: Step) -> bool:
     if step.word == ",":
-        return step.position > 0 and is_word(words[step.position - 1]) and is_word(words[step.position + (step.kind != INSERT)])
+        return (
+            step.position > 0
+            and is_word(words[step.position - 1])
+            and is_word(words[step.position + (step.kind != INSERT)])
+        )
     return step.kind == INSERT or step.word != words[step.position]
 
 

@@ -69,10 +69,9 @@ def _group(line: str, words: list[Word]) -> Iterator[list[Word]]:
             if not is_word(key) and (start == closed_at or key not in '"('):
                 closed_at = end  # the closing quote or bracket of the sentence before
                 continue
-        elif start - sentence[-1][2] > 1 or line[start - 1] in "|\t\r\n":
-            if _CELL_BREAK.search(line, sentence[-1][2], start):
-                yield sentence
-                sentence = []
+        elif _CELL_BREAK.search(line, sentence[-1][2], start):
+            yield sentence
+            sentence = []
         if sentence and (key in ENDINGS or key == "..."):
             following = next((line[w[1]] for w in words[index + 1 : index + 4] if is_word(w[0])), "")
             if following and key == "." and start == sentence[-1][2] and _is_abbreviation(line, sentence[-1]):
@@ -132,10 +131,17 @@ def _locate(line: str, words: list[Word]) -> Located:
 def _mark_names(line: str, keys: list[str], spans: list[tuple[int, int]], guards: list[int]) -> None:
     texts = [line[start:end] for start, end in spans]
     uncapitalised = [text for text in texts if text[:1].islower()]
-    if 4 * len(uncapitalised) < len(texts) and all(len(text) < 3 or text in ("the", "and", "for") for text in uncapitalised):
+    if 4 * len(uncapitalised) < len(texts) and all(
+        len(text) < 3 or text in ("the", "and", "for") for text in uncapitalised
+    ):
         return  # capitals or title case throughout say nothing about names
     for index in range(1, len(keys) - 1):
         text = texts[index]
-        if keys[index][0].isalpha() and not text.islower() and not text.isupper() and keys[index - 1] not in _OPENS_CLAUSE:
+        if (
+            keys[index][0].isalpha()
+            and not text.islower()
+            and not text.isupper()
+            and keys[index - 1] not in _OPENS_CLAUSE
+        ):
             keys[index] = keys[index].capitalize()
             guards[index] |= LOCKED | (NO_INSERT if texts[index - 1][0].isupper() and guards[index - 1] & LOCKED else 0)

@@ -27,7 +27,9 @@ def find_delimiter(line: str, names: Sequence[str]) -> str | None:
 
 
 def _names(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line.removeprefix(BOM)[:100_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
+    cells = next(
+        csv.reader([line.removeprefix(BOM)[:100_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), []
+    )
     return [cell.strip() for cell in cells]
 
 
@@ -65,14 +67,18 @@ class _JsonReader:
             if line[position:].strip() != "}":
                 raise ValueError
         except (ValueError, RecursionError) as error:
-            raise AttrxError(f"{self.name}, line {number}: not a JSON object; JSON Lines has one on each line") from error
+            raise AttrxError(
+                f"{self.name}, line {number}: not a JSON object; JSON Lines has one on each line"
+            ) from error
         if not found:
             raise AttrxError(f"{self.name}, line {number}: no field {self.field!r}; it has {', '.join(names)[:200]}")
         text, start, end = found
         if not isinstance(text, str):
             return Record(line, None, "", number)
         written = line[start:end]
-        return Record(line[:start], text, line[end:], number, written, partial(json.dumps, ensure_ascii="\\u" in written))
+        return Record(
+            line[:start], text, line[end:], number, written, partial(json.dumps, ensure_ascii="\\u" in written)
+        )
 
     def finish(self) -> None:
         """Every line is whole by itself."""
@@ -105,7 +111,9 @@ class _TableReader:
             return None
         self.open = []
         if any(row[start:end].strip() for start, end in cells[len(self.header) :]):
-            raise AttrxError(f"{self.name}, line {self.number}: more cells than the header has; quote text that holds {self.delimiter!r}")
+            raise AttrxError(
+                f"{self.name}, line {self.number}: more cells than the header; quote text with {self.delimiter!r}"
+            )
         if len(cells) <= self.column:
             return Record(row, None, "", self.number)
         start, end = cells[self.column]
@@ -116,7 +124,14 @@ class _TableReader:
         text = quoted[1].replace('""', '"') if quoted else written
         if text.startswith("=") or text.strip() == self.header[self.column]:
             return Record(row, None, "", self.number)
-        return Record(row[:start], text, row[end:], self.number, row[start:end], partial(self._spell, text, row[start:end], bool(quoted)))
+        return Record(
+            row[:start],
+            text,
+            row[end:],
+            self.number,
+            row[start:end],
+            partial(self._spell, text, row[start:end], bool(quoted)),
+        )
 
     def finish(self) -> None:
         if self.open:
@@ -140,7 +155,9 @@ class _TableReader:
             self.delimiter = "\0"  # a lone column may hold bare commas
         delimiter = re.escape(self.delimiter)
         self.quoted = re.compile(r' *"((?:[^"]|"")*+)" *')
-        self.cell = re.compile(rf'{self.quoted.pattern}(?={delimiter}|[\r\n]|\Z)|(?P<open> *"(?:[^"]|"")*+\Z)|[^{delimiter}\r\n]*')
+        self.cell = re.compile(
+            rf'{self.quoted.pattern}(?={delimiter}|[\r\n]|\Z)|(?P<open> *"(?:[^"]|"")*+\Z)|[^{delimiter}\r\n]*'
+        )
         return Record("".join(self.above), None, "", 1)
 
     def _cells(self, row: str) -> list[tuple[int, int]] | None:

@@ -1,0 +1,1 @@
+"""The six losses, the loop, and everything around a run."""

@@ -35,7 +35,9 @@ _RARE = 2e-4  # share of the text below which a word counts as content where the
 _SEED_SCALE = 0.35
 
 
-def assemble(attribute: Attribute, recipe: Recipe, text: Text, base: Path | None, seed: int, device: torch.device) -> tuple[Objective, str | None]:
+def assemble(
+    attribute: Attribute, recipe: Recipe, text: Text, base: Path | None, seed: int, device: torch.device
+) -> tuple[Objective, str | None]:
     """Also returns the source of the word vectors, if any. `base` is a model folder to start from."""
     counts = Counter(word for sentence in text.train for word in sentence.words)
     lower: Counter[str] = Counter()
@@ -60,9 +62,11 @@ def assemble(attribute: Attribute, recipe: Recipe, text: Text, base: Path | None
     writable = _writable(attribute, text, pairs, table, seed)
     vocabulary = Vocabulary(
         words,
-        list(dict.fromkeys([*writable, *filter(attribute.may_write, inherited.writable if inherited else ())]))[:_WRITABLE],
+        list(dict.fromkeys([*writable, *filter(attribute.may_write, inherited.writable if inherited else ())]))[
+            :_WRITABLE
+        ],
         _usually_content(text, is_content, set(words)),
-        inherited.pieces.serialized_model_proto() if inherited else _train_pieces(lower),
+        inherited.pieces.serialized_model_proto() if inherited else train_pieces(lower),
         table,
     )
     torch.manual_seed(seed)
@@ -89,7 +93,7 @@ def _directions(words: list[str], vectors: Tensor | None) -> Mapping[str, NDArra
     return {} if vectors is None else dict(zip(words, torch.nn.functional.normalize(vectors).numpy(), strict=True))
 
 
-def _train_pieces(counts: Counter[str]) -> bytes:
+def train_pieces(counts: Counter[str]) -> bytes:
     """Trained on each word once, so that the pieces are stems and endings and not whole frequent words."""
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
@@ -110,7 +114,9 @@ def _writable(attribute: Attribute, text: Text, pairs: PairMaker, table: WordTab
                 forms = (transform(pair.words[position]) for transform in table.transforms.values())
                 if kind != DELETE and not (kind == REPLACE and word in forms):
                     needed[word] += 1
-    allowed = [word for word, _ in needed.most_common() if (word == "," or not guard_of(word)) and attribute.may_write(word)]
+    allowed = [
+        word for word, _ in needed.most_common() if (word == "," or not guard_of(word)) and attribute.may_write(word)
+    ]
     return [word for word in allowed if needed[word] > 1] or allowed or [","]
 
 

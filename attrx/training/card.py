@@ -14,7 +14,11 @@ def model_card(attribute: Attribute, facts: Mapping[str, Any]) -> str:
         for source in facts["sources"]
     ]
     seeded = f"\nWord vectors were seeded from {facts['vectors']} (Apache-2.0).\n" if facts["vectors"] else ""
-    tagged = "\nTags came from a tagger trained on the UD English Web Treebank (CC BY-SA 4.0).\n" if facts["built_in_tagger"] else ""
+    tagged = (
+        "\nTags came from a tagger trained on the UD English Web Treebank (CC BY-SA 4.0).\n"
+        if facts["built_in_tagger"]
+        else ""
+    )
     dev = facts["dev"]
     return f"""# attrx model: {_plain(attribute.name)}
 

@@ -27,7 +27,12 @@ class Progress:
 
 
 def save(path: Path, progress: Progress, network: nn.Module, optimiser: torch.optim.Optimizer) -> None:
-    state = {"format": FORMAT, "progress": vars(progress), "network": network.state_dict(), "optimiser": optimiser.state_dict()}
+    state = {
+        "format": FORMAT,
+        "progress": vars(progress),
+        "network": network.state_dict(),
+        "optimiser": optimiser.state_dict(),
+    }
     partial = path.with_suffix(".part")
     try:
         with partial.open("wb") as file:

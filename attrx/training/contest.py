@@ -41,9 +41,14 @@ def contest(new: Path, old: Path, text: Text, objective: Objective) -> tuple[flo
         model = Model(folder)
         outputs = rewrites(model, sources, targets)
         flipped = judge.probabilities(outputs).argmax(1) == targets
-        wins = [flip and shares_half(keys(source), output) for flip, source, output in zip(flipped, sources, outputs, strict=True)]
+        wins = [
+            flip and shares_half(keys(source), output)
+            for flip, source, output in zip(flipped, sources, outputs, strict=True)
+        ]
         restored = rewrites(model, [pair.words for pair in pairs], [pair.target for pair in pairs])
-        wins += [got == keys(follow(list(pair.words), list(pair.steps))) for got, pair in zip(restored, pairs, strict=True)]
+        wins += [
+            got == keys(follow(list(pair.words), list(pair.steps))) for got, pair in zip(restored, pairs, strict=True)
+        ]
         return float(np.mean(wins))
 
     return score(new), score(old)

@@ -51,7 +51,9 @@ class Display:
         examples = Table.grid(padding=(0, 2))
         for source, rewrite in self.examples:
             examples.add_row(Text(printable(source), "dim"), Text(printable(rewrite)))
-        return Group(Text(self._status(stage, speed), "bold"), ProgressBar(1, self.done, width=60), Text("\n"), figures, examples)
+        return Group(
+            Text(self._status(stage, speed), "bold"), ProgressBar(1, self.done, width=60), Text("\n"), figures, examples
+        )
 
 
 @contextmanager

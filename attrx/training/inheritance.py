@@ -17,7 +17,9 @@ def inherit(network: Network, vocabulary: Vocabulary, attribute: Attribute, base
     stored = load_file(base / WEIGHTS)
     same_attribute = read_settings(base).values == attribute.values
     word_rows = [(0, 0), (1, 1), *((row, old.rows[word]) for word, row in vocabulary.rows.items() if word in old.rows)]
-    other_rows = list(zip(range(vocabulary.first_piece, vocabulary.size), range(old.first_piece, old.size), strict=True))
+    other_rows = list(
+        zip(range(vocabulary.first_piece, vocabulary.size), range(old.first_piece, old.size), strict=True)
+    )
     old_classes = {name: index for index, name in enumerate(_class_names(old))}
     classes = [(index, old_classes[name]) for index, name in enumerate(_class_names(vocabulary)) if name in old_classes]
     for name, tensor in network.state_dict().items():
@@ -30,7 +32,11 @@ def inherit(network: Network, vocabulary: Vocabulary, attribute: Attribute, base
         elif name.startswith("generator.word"):
             rows = classes
         else:
-            rows = [(row, row) for row in range(len(tensor))] if tensor.dim() and tensor.shape == stored[name].shape else []
+            rows = (
+                [(row, row) for row in range(len(tensor))]
+                if tensor.dim() and tensor.shape == stored[name].shape
+                else []
+            )
         if rows:
             new_rows, old_rows = torch.tensor(rows).T
             tensor[new_rows] = stored[name][old_rows].to(tensor.dtype)

@@ -27,5 +27,8 @@ class Job:
             given = getattr(self, field.name)
             if given != field.default and field.name not in ("output", "resume"):
                 for value in given if isinstance(given, tuple) else [given]:
-                    words += "--" + field.name.replace("_", "-"), f"{value:g}" if isinstance(value, float) else str(value)
+                    words += (
+                        "--" + field.name.replace("_", "-"),
+                        f"{value:g}" if isinstance(value, float) else str(value),
+                    )
         return shlex.join(words)

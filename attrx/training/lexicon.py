@@ -1,4 +1,4 @@
-"""Every word of a run as rows of tensors, so that samples are edited, priced and reversed without leaving the device."""
+"""Every word of a run as rows of tensors, so that samples are edited, priced and reversed on the device."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -47,7 +47,9 @@ class Lexicon:
         self.cumulative_counts = self._tensor([counts.get(word, 0) for word in self.words]).cumsum(0)
         self.total_count = sum(counts.values())
         self.word_class = self._tensor([self.classes.get(word, UNWRITABLE) for word in self.words])
-        self.class_word = self._tensor([0] * vocabulary.first_writable + [self.ids[word] for word in vocabulary.writable])
+        self.class_word = self._tensor(
+            [0] * vocabulary.first_writable + [self.ids[word] for word in vocabulary.writable]
+        )
         # [words, 1 + transforms]: the word itself, then what each transform makes of it.
         self.forms = self._tensor(
             [[own, *(self.ids.get(t(word), own) for t in vocabulary.transforms)] for own, word in enumerate(self.words)]
@@ -69,8 +71,13 @@ class Lexicon:
         # Never empty, even when a plugin's corruptions all fail.
         rows, sources, targets, all_steps = zip(*(kept or [([self.ids["."]], 0, 0, [])]), strict=True)
         most = max(map(len, all_steps)) + 1
-        padded = [steps + [(len(ids) - 1, COPY, UNWRITABLE)] * (most - len(steps)) for ids, steps in zip(rows, all_steps, strict=True)]
-        return PairBatch(self._padded(rows), self._tensor(sources), self._tensor(targets), Edits(*self._tensor(padded).unbind(2)))
+        padded = [
+            steps + [(len(ids) - 1, COPY, UNWRITABLE)] * (most - len(steps))
+            for ids, steps in zip(rows, all_steps, strict=True)
+        ]
+        return PairBatch(
+            self._padded(rows), self._tensor(sources), self._tensor(targets), Edits(*self._tensor(padded).unbind(2))
+        )
 
     def sizes(self, ids: Tensor) -> Tensor:
         """ids [B, L] -> word counts [B]."""

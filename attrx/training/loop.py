@@ -24,8 +24,17 @@ _CLIP = 2.0
 
 
 class Trainer:
-    def __init__(self, objective: Objective, text: Text, hardware: Hardware, seed: int, progress: Progress, path: Path) -> None:
-        self.objective, self.dev, self.hardware, self.seed, self.progress, self.path = objective, text.dev, hardware, seed, progress, path
+    def __init__(
+        self, objective: Objective, text: Text, hardware: Hardware, seed: int, progress: Progress, path: Path
+    ) -> None:
+        self.objective, self.dev, self.hardware, self.seed, self.progress, self.path = (
+            objective,
+            text.dev,
+            hardware,
+            seed,
+            progress,
+            path,
+        )
         self.batches = Batches(text.train, seed)
         self.stages = plan(objective.recipe, len(text.train), hardware.device.type == "cuda", hardware.processes)
         self.optimiser = torch.optim.AdamW(objective.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
@@ -66,7 +75,9 @@ class Trainer:
                 recent.clear()
 
     def _done(self, stage: Stage, allowed: float) -> float:
-        return self.hardware.agreed(min(1.0, max(self.progress.step / stage.steps, self.progress.stage_seconds / allowed)))
+        return self.hardware.agreed(
+            min(1.0, max(self.progress.step / stage.steps, self.progress.stage_seconds / allowed))
+        )
 
     def _step(self, stage: Stage, done: float) -> dict[str, Tensor]:
         number = self.progress.step * self.hardware.processes + self.hardware.rank
@@ -86,14 +97,16 @@ class Trainer:
         progress, network = self.progress, self.objective.network
         losses = {name: round(torch.stack(values).mean().item(), 4) for name, values in recent.items()}
         entry = {"stage": stage.name, "step": progress.step, "speed": round(speed), "losses": losses, "dev": {}}
-        examples = []
+        examples: list[tuple[str, str]] = []
         if stage.name != CRITICS:
             with self.hardware.autocast():
                 cost, figures, examples = validate(self.objective, self.dev)
             entry["dev"] = {name: round(figure, 4) for name, figure in figures.items()}
             if cost < progress.best_cost or not progress.best_weights:
                 progress.best_cost, progress.best_figures = cost, figures
-                progress.best_weights = {name: tensor.to("cpu", copy=True) for name, tensor in network.state_dict().items()}
+                progress.best_weights = {
+                    name: tensor.to("cpu", copy=True) for name, tensor in network.state_dict().items()
+                }
         progress.log.append(entry)
         if self.hardware.rank == 0:
             checkpoint.save(self.path, progress, network, self.optimiser)

@@ -44,7 +44,9 @@ class Markers:
 
     def spans(self, sentence: Sentence) -> Iterator[tuple[int, int]]:
         """Runs of words that mark the sentence's own value."""
-        marked = [self.value_of(word, tag) == sentence.value for word, tag in zip(sentence.words, sentence.tags, strict=True)]
+        marked = [
+            self.value_of(word, tag) == sentence.value for word, tag in zip(sentence.words, sentence.tags, strict=True)
+        ]
         start = 0
         for is_marked, run in groupby(marked):
             end = start + len(list(run))
@@ -56,7 +58,9 @@ class Markers:
 class MarkerSwap:
     """Swaps a sentence's markers for those of another value seen in like places; or drops one, or adds one."""
 
-    def __init__(self, sentences: Sequence[Sentence], markers: Markers, vectors: Mapping[str, NDArray[np.float32]]) -> None:
+    def __init__(
+        self, sentences: Sequence[Sentence], markers: Markers, vectors: Mapping[str, NDArray[np.float32]]
+    ) -> None:
         self.markers, self.vectors = markers, vectors
         self.pairs = Counter(pair for sentence in sentences for pair in pairwise(["", *sentence.words]))
         self.pools: dict[tuple[str | None, ...], list[Span]] = defaultdict(list)
@@ -68,11 +72,10 @@ class MarkerSwap:
     def __call__(self, sentence: Sentence, value: str, random: Random) -> list[Change] | None:
         spans = list(self.markers.spans(sentence))
         changes = []
-        if random.random() < 0.15 or not spans:
-            if addition := self._addition(sentence, value, random):
-                # What is added may be a negation, which already turns the markers after it.
-                spans = [span for span in spans if not addition.start - 1 < span[1] <= addition.start + 4]
-                changes.append(addition)
+        if (random.random() < 0.15 or not spans) and (addition := self._addition(sentence, value, random)):
+            # What is added may be a negation, which already turns the markers after it.
+            spans = [span for span in spans if not addition.start - 1 < span[1] <= addition.start + 4]
+            changes.append(addition)
         for start, end in spans:
             around = sentence.words[start - 1] if start else "", sentence.words[end]
             if self.pairs[around] >= 5 and random.random() < _drop_chance(sentence.tags[end - 1]):
@@ -95,20 +98,34 @@ class MarkerSwap:
         return Change(position, position, random.choice(pool))
 
     def _replacement(self, sentence: Sentence, start: int, end: int, value: str, random: Random) -> Span | None:
-        pool = next((p for place in _places(sentence, start, end) if len(p := self.pools.get((value, *place), ())) > 3), None)
+        pool = next(
+            (p for place in _places(sentence, start, end) if len(p := self.pools.get((value, *place), ())) > 3), None
+        )
         if not pool:
             return None
         # Opposites lie close together among word vectors: "rude" suits "friendly" better than "stale" does.
         shortlist = random.choices(pool, k=_SHORTLIST)
         if (original := self.vectors.get(sentence.words[end - 1])) is None:
             return shortlist[0]
-        return max(shortlist, key=lambda span: original @ self.vectors.get(span[-1], -original) + 0.15 * random.random())
+        return max(
+            shortlist, key=lambda span: original @ self.vectors.get(span[-1], -original) + 0.15 * random.random()
+        )
 
 
 def _places(sentence: Sentence, start: int, end: int) -> list[tuple[str, str, str]]:
     """Descriptions of where a span stands, from the most exact to the loosest."""
-    left, right, tags = sentence.words[start - 1] if start else "", sentence.words[end], " ".join(sentence.tags[start:end])
-    return [(f"between {tags}", left, right), ("between", left, right), ("before", tags, right), ("after", tags, left), ("as", tags, "")]
+    left, right, tags = (
+        sentence.words[start - 1] if start else "",
+        sentence.words[end],
+        " ".join(sentence.tags[start:end]),
+    )
+    return [
+        (f"between {tags}", left, right),
+        ("between", left, right),
+        ("before", tags, right),
+        ("after", tags, left),
+        ("as", tags, ""),
+    ]
 
 
 def _drop_chance(tag: str) -> float:

@@ -13,33 +13,39 @@ from attrx.plugin import Attribute, Recipe, Sentence
 from attrx.text.actions import INSERT
 from attrx.training import losses
 from attrx.training.lexicon import Batch, Lexicon
-from attrx.training.pairs import PairMaker
+from attrx.training.pairs import PairMaker, restoring
 from attrx.training.search import Rewrites, Search, lengths_of
 
 CRITICS, WARM_UP, SEARCH = "critics", "warm_up", "search"
 _NOISE_WORDS = 256
+_DECOY_SHARE = 2  # decoys are made from one sentence in this many
 _BACK_SAMPLES = 2
 _BACK_SHARE = 4  # class_btd is estimated on one sentence in this many
 
 
 class Objective(nn.Module):
-    def __init__(self, network: Network, lexicon: Lexicon, pairs: PairMaker, attribute: Attribute, recipe: Recipe) -> None:
+    def __init__(
+        self, network: Network, lexicon: Lexicon, pairs: PairMaker, attribute: Attribute, recipe: Recipe
+    ) -> None:
         super().__init__()
-        self.network, self.lexicon, self.pairs, self.recipe = network, lexicon, pairs, recipe
-        self.search = Search(network, lexicon, [attribute.rules.only.get(value) for value in attribute.values], recipe.most_edits)
+        self.network, self.lexicon, self.pairs = network, lexicon, pairs
+        self.attribute, self.recipe = attribute, recipe
+        self.search = Search(
+            network, lexicon, [attribute.rules.only.get(value) for value in attribute.values], recipe.most_edits
+        )
         self.value_count = len(attribute.values)
         self.weights = {**asdict(recipe.weights), "language_model": 1.0}
 
     def forward(self, stage: str, sentences: Sequence[Sentence], random: Random) -> tuple[Tensor, dict[str, Tensor]]:
         """The weighted sum, and each loss by name."""
         if stage == CRITICS:
-            found = self._critics(self.lexicon.batch(sentences))
+            found = self._critics(sentences, random)
         elif stage == WARM_UP:
             found = {"rec": self._rec(sentences, random)}
         else:
             found = self._transfer(self.lexicon.batch([s for s in sentences if s.value] or sentences))
             found["rec"] = self._rec(sentences[::2], random)
-            found["class_od"] = self._class_od(self.lexicon.batch(sentences))
+            found["class_od"] = self._class_od(sentences, random)
         total = torch.stack([self.weights[name] * loss for name, loss in found.items()]).sum()
         return total, {name: loss.detach() for name, loss in found.items()}
 
@@ -47,9 +53,10 @@ class Objective(nn.Module):
         """source [B] -> a different value for each, [B]."""
         return (source + torch.randint_like(source, 1, self.value_count)) % self.value_count
 
-    def _critics(self, batch: Batch) -> dict[str, Tensor]:
-        found = {"class_od": self._class_od(batch)}
+    def _critics(self, sentences: Sequence[Sentence], random: Random) -> dict[str, Tensor]:
+        found = {"class_od": self._class_od(sentences, random)}
         if self.network.language_model:
+            batch = self.lexicon.batch(sentences)
             noise = self.lexicon.features[self.lexicon.random_words(_NOISE_WORDS)][None]
             value = batch.source.where(batch.source >= 0, self.other_value(batch.source))
             found["language_model"] = self.network.language_model.loss(self.lexicon.features[batch.ids], value, noise)
@@ -58,7 +65,14 @@ class Objective(nn.Module):
     def _classes(self, ids: Tensor) -> Tensor:
         return self.network.classifier(self.lexicon.features[ids], self.lexicon.sizes(ids))
 
-    def _class_od(self, batch: Batch) -> Tensor:
+    def _class_od(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
+        decoys = [
+            Sentence(words, [""] * len(words), None)
+            for sentence in sentences[::_DECOY_SHARE]
+            for changes in self.attribute.decoys(sentence, self.pairs.corruptor, random)
+            if all(map(self.lexicon.ids.get, words := restoring(sentence.words, changes)[0]))
+        ]
+        batch = self.lexicon.batch([*sentences, *decoys])
         return losses.class_od(self._classes(batch.ids), batch.source)
 
     def _rec(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
@@ -87,7 +101,9 @@ class Objective(nn.Module):
             "cnt": losses.cnt(forward, x.content),
             "class_td": losses.class_td(self._classes(y.ids), target, forward, self.recipe.collaboration),
             "back_rec": losses.back_rec(backward, reversible),
-            "class_btd": losses.class_btd(self._classes(z.ids), x.source[some], back_transfer, self.recipe.collaboration),
+            "class_btd": losses.class_btd(
+                self._classes(z.ids), x.source[some], back_transfer, self.recipe.collaboration
+            ),
         }
 
     def _cheapest(self, batch: Batch, memory: Tensor, target: Tensor, count: int, priced_back: bool) -> Rewrites:

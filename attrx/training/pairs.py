@@ -18,7 +18,7 @@ class Pair(NamedTuple):
 
 
 def align(changes: Iterable[tuple[int, Sequence[str], Sequence[str]]]) -> list[Step]:
-    """Steps for (start, old words, new words). Words pair off from the right, where the head of a phrase tends to be."""
+    """Steps for (start, old words, new words). Words pair off from the right, where a phrase has its head."""
     steps = []
     for start, old, new in changes:
         while old and new and old[0] == new[0]:
@@ -59,6 +59,8 @@ class PairMaker:
         if changes is None:
             return None
         if self.values[other] in self.mirrored and random.random() < 0.6:
-            return Pair(sentence.words, own, other, align((c.start, sentence.words[c.start : c.end], c.words) for c in changes))
+            return Pair(
+                sentence.words, own, other, align((c.start, sentence.words[c.start : c.end], c.words) for c in changes)
+            )
         corrupted, steps = restoring(sentence.words, changes)
         return Pair(corrupted, other, own, steps)

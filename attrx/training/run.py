@@ -45,9 +45,12 @@ def run(job: Job) -> None:
     if job.without not in (None, *LOSSES):
         raise AttrxError(f"{job.without!r} is not a loss; the six are {', '.join(LOSSES)}")
     workspace = Workspace(job.output or models_dir() / job.attribute)
-    with claim_hardware(job.device) as hardware:
-        with workspace.claimed(job.resume) if hardware.rank == 0 else contextlib.redirect_stderr(io.StringIO()):
-            _train(job, workspace, hardware, started)
+    with (
+        claim_hardware(job.device) as hardware,
+        # Under torchrun, only the first process writes or speaks.
+        workspace.claimed(job.resume) if hardware.rank == 0 else contextlib.redirect_stderr(io.StringIO()),
+    ):
+        _train(job, workspace, hardware, started)
 
 
 def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -> None:
@@ -65,7 +68,9 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
         say(f"Resuming at step {trainer.progress.step} of {trainer.stages[trainer.progress.stage].name}")
     elif job.resume:
         say("There is no checkpoint to resume; starting from the beginning")
-    seconds = job.minutes and max(60 * job.minutes * (1 - _SAVING_SHARE) - (time.monotonic() - started), 60 * job.minutes * _LEAST_SHARE)
+    seconds = job.minutes and max(
+        60 * job.minutes * (1 - _SAVING_SHARE) - (time.monotonic() - started), 60 * job.minutes * _LEAST_SHARE
+    )
     with open_display() as display:
         progress = trainer.run(display, seconds)
     if hardware.rank:
@@ -76,7 +81,11 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
     facts = {
         "command": job.command(),
         "device": "CPU" if hardware.device.type == "cpu" else "GPU",
-        "sources": listed + [{**source, "name": f"{source['name']} (by way of the starting model)"} for source in inherited.get("sources", ())],
+        "sources": listed
+        + [
+            {**source, "name": f"{source['name']} (by way of the starting model)"}
+            for source in inherited.get("sources", ())
+        ],
         "vectors": vectors or inherited.get("vectors"),
         "tagger": job.tagger,
         "built_in_tagger": text.english and not job.tagger,
@@ -97,13 +106,19 @@ def _gather(job: Job) -> tuple[Attribute, list[Source], Path | None]:
     plugin = plugins().get(job.attribute)
     base = None
     if job.start_from:
-        base = Path(job.start_from) if Path(job.start_from).exists() or not NAME.fullmatch(job.start_from) else default_model(job.start_from)
+        base = (
+            Path(job.start_from)
+            if Path(job.start_from).exists() or not NAME.fullmatch(job.start_from)
+            else default_model(job.start_from)
+        )
         check_files(base, read_settings(base))
     if job.data:
-        sources = local_sources(job.data, job.attribute, plugin and plugin.attribute, job.encoding)
+        sources = local_sources(job.data, job.attribute, plugin.attribute if plugin else None, job.encoding)
         return plugin.attribute if plugin else attribute_of(job.attribute, sources), sources, base
     if not plugin:
-        raise AttrxError(f"no plugin supplies {job.attribute!r} (there are {', '.join(plugins())}); give your own text with --data")
+        raise AttrxError(
+            f"no plugin supplies {job.attribute!r} (there are {', '.join(plugins())}); give your own text with --data"
+        )
     starter = starter_source(plugin.attribute)
     try:
         sources = public_sources(plugin.attribute) or ([starter] if starter else [])
@@ -111,7 +126,8 @@ def _gather(job: Job) -> tuple[Attribute, list[Source], Path | None]:
         if not starter:
             raise AttrxError(f"{error}; pass a local copy with --data") from error
         base = base or shipped_folder(job.attribute)
-        say(f"{str(error).capitalize()}: {'continuing from the shipped model' if base else 'training'} on the small, model-written starter corpus")
+        action = "continuing from the shipped model" if base else "training"
+        say(f"{str(error).capitalize()}: {action} on the small, model-written starter corpus")
         sources = [starter]
     if not sources:
         raise AttrxError(f"the plugin for {job.attribute} has no corpora; give your own text with --data")

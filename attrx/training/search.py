@@ -77,7 +77,7 @@ class Search:
         lost = (batch.content[origin].gather(1, edits.position) & removes).sum(1)
         tally = torch.stack([(edits.kind != COPY).sum(1), lost, -score], 1).float()
         nothing = torch.zeros(size, 3, device=device)
-        _, _, before = self._price(batch.ids, batch.source, batch.source, nothing[:, :2], nothing)
+        _, _, before = self._price(batch.ids, batch.source, batch.source, nothing, nothing)
         price, confidence = torch.full_like(score, torch.inf), torch.zeros_like(score)
         own = origin[distinct]
         price[distinct], confidence[distinct], _ = self._price(
@@ -93,9 +93,17 @@ class Search:
             way_back = self._way_back(ids[finalists], target[own], batch.source[own], back.take(finalists))
             price = torch.full_like(price, torch.inf).index_put((finalists,), price[finalists] - weight * way_back)
         best = price.view(size, count).argmin(1) + first
-        return Rewrites(_trimmed(ids[best]), _trimmed_edits(edits.take(best)), _trimmed_edits(back.take(best)), price[best], confidence[best])
+        return Rewrites(
+            _trimmed(ids[best]),
+            _trimmed_edits(edits.take(best)),
+            _trimmed_edits(back.take(best)),
+            price[best],
+            confidence[best],
+        )
 
-    def _price(self, ids: Tensor, source: Tensor, target: Tensor, before: Tensor, tally: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _price(
+        self, ids: Tensor, source: Tensor, target: Tensor, before: Tensor, tally: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
         ids = _trimmed(ids)
         return self.network.price(self.lexicon.features[ids], self.lexicon.sizes(ids), source, target, before, tally)
 

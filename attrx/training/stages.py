@@ -44,7 +44,9 @@ class Batches:
         for sentence in sentences:
             self.piles.setdefault(sentence.value, []).append(sentence)
         largest = max(map(len, self.piles.values()))
-        self.quotas = {value: min(largest, len(pile) * (_MOST_REPEATS if value else 1)) for value, pile in self.piles.items()}
+        self.quotas = {
+            value: min(largest, len(pile) * (_MOST_REPEATS if value else 1)) for value, pile in self.piles.items()
+        }
         self.size = sum(self.quotas.values())
         self._pass = lru_cache(maxsize=1)(self._shuffled)
 

@@ -34,7 +34,12 @@ class Text:
 
 
 def prepare_text(
-    attribute: Attribute, recipe: Recipe, sources: Sequence[Source], tagger_name: str | None, most: int | None, seed: int
+    attribute: Attribute,
+    recipe: Recipe,
+    sources: Sequence[Source],
+    tagger_name: str | None,
+    most: int | None,
+    seed: int,
 ) -> Text:
     """`most` caps the sentences, for a run that has no time for all of them."""
     random = Random(seed)
@@ -77,8 +82,12 @@ def prepare_text(
     judge = Judge.fit([sentence.words for sentence in sample], _labels(attribute, sample))
     accuracy = _check_separable(attribute, judge, dev)
     if recipe.agreement:
-        agreed = judge.probabilities([s.words for s in labelled])[np.arange(len(labelled)), _labels(attribute, labelled)]
-        doubtful = {id(s) for s, p in zip(labelled, agreed, strict=True) if p < recipe.agreement and tuple(s.words) not in exact}
+        agreed = judge.probabilities([s.words for s in labelled])[
+            np.arange(len(labelled)), _labels(attribute, labelled)
+        ]
+        doubtful = {
+            id(s) for s, p in zip(labelled, agreed, strict=True) if p < recipe.agreement and tuple(s.words) not in exact
+        }
         train = [sentence for sentence in train if id(sentence) not in doubtful]
         say(f"Left out {len(doubtful):,} sentences that do not show their label")
     return Text(train, dev, english, judge, accuracy, dict(counts))
@@ -89,7 +98,9 @@ def _fingerprint(words: Sequence[str]) -> str:
     return "".join(filter(str.isalnum, "".join(words).lower()))
 
 
-def _sentences(rows: Sequence[Row], attribute: Attribute, recipe: Recipe, english: bool, seen: set[str]) -> Iterator[Sentence]:
+def _sentences(
+    rows: Sequence[Row], attribute: Attribute, recipe: Recipe, english: bool, seen: set[str]
+) -> Iterator[Sentence]:
     for row in rows:
         value = row.label and row.label.lower()
         if value and value not in attribute.values:
@@ -133,8 +144,8 @@ def _check_separable(attribute: Attribute, judge: Judge, dev: Sequence[Sentence]
     chance = 1 / len(attribute.values)
     if accuracy < chance + 0.15 * (1 - chance):
         raise AttrxError(
-            f"a classifier cannot tell {' from '.join(attribute.values)} ({accuracy:.0%} right, {chance:.0%} by chance); "
-            "the piles must differ in their wording, sentence by sentence"
+            f"a classifier cannot tell {' from '.join(attribute.values)} "
+            f"({accuracy:.0%} right, {chance:.0%} by chance); the piles must differ in their wording, sentence by sentence"
         )
     say(f"A simple classifier labels {accuracy:.1%} of held-out sentences rightly")
     return accuracy

@@ -27,7 +27,8 @@ def validate(objective: Objective, dev: Sequence[Sentence]) -> Validation:
     torch.manual_seed(0)
     random = Random(0)
     ordered = sorted(dev, key=lambda sentence: len(sentence.words))
-    prices, accepted, restored, examples = [], [], [], []
+    prices, accepted, restored = [], [], []
+    examples: list[tuple[str, str]] = []
     for start in range(0, len(ordered), _BATCH):
         sentences = ordered[start : start + _BATCH]
         batch = lexicon.batch(sentences)

@@ -28,7 +28,9 @@ class Workspace:
             self.folder.mkdir(parents=True, exist_ok=True)
             lock = FileLock(self.folder / "lock", timeout=0).acquire()
         except Timeout as error:
-            raise AttrxError(f"another run is writing {destination}; wait for it, or choose another --output") from error
+            raise AttrxError(
+                f"another run is writing {destination}; wait for it, or choose another --output"
+            ) from error
         except OSError as error:
             raise AttrxError(f"cannot write beside {destination}: {error.strerror}; choose another --output") from error
         with lock:

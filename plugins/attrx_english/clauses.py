@@ -17,7 +17,9 @@ _TIME = frozenset("when whenever if unless until till after before while once as
 _OTHER = frozenset("that because although though whether whereas".split())
 _PRONOUNS: dict[str, Person] = {
     "i": "i",
-    **dict.fromkeys("he she it this that who what everyone everybody nobody someone somebody each one".split(), "singular"),
+    **dict.fromkeys(
+        "he she it this that who what everyone everybody nobody someone somebody each one".split(), "singular"
+    ),
     **dict.fromkeys("we you they these those many both few several people police".split(), "plural"),
 }
 _IN_NOUN_PHRASE = ("DT", "PDT", "PRP", "JJ", "NN", "CD", "POS", "EX")
@@ -50,7 +52,9 @@ def finite_verbs(sentence: Sentence) -> list[Verb]:
                 verbs.append(verbs[-1]._replace(position=position, tense=tense, shares_subject=True, subject_end=None))
                 continue
             if has_main:  # "..., and the dog, which is old, barks"
-                verbs.append(Verb(position, tense, "main", _shown_person(words[position], tags[position], None), False, None))
+                verbs.append(
+                    Verb(position, tense, "main", _shown_person(words[position], tags[position], None), False, None)
+                )
                 continue
         kind, start = opened.pop() if opened else _unmarked_clause(sentence, position, verbs)
         end = _subject_after(sentence, position) if kind == "main" else None
@@ -61,7 +65,16 @@ def finite_verbs(sentence: Sentence) -> list[Verb]:
         else:
             person = _PRONOUNS.get(words[before]) if tags[before] == "PRP" and before >= 0 else None
             person = person or _person(sentence, start, position)
-        verbs.append(Verb(position, _tense(sentence, position), kind, _shown_person(words[position], tags[position], person), False, end))
+        verbs.append(
+            Verb(
+                position,
+                _tense(sentence, position),
+                kind,
+                _shown_person(words[position], tags[position], person),
+                False,
+                end,
+            )
+        )
     return verbs
 
 
@@ -89,14 +102,22 @@ def _shown_person(word: str, tag: str, guess: Person | None) -> Person | None:
 def _opened_clause(sentence: Sentence, position: int, finite: list[int]) -> Kind | None:
     word, tag = sentence.words[position], sentence.tags[position]
     later = [verb for verb in finite if verb > position]
-    if not later or (position < finite[0] and len(later) < 2) or (position <= 1 and tag[0] == "W" and sentence.words[-1] == "?"):
+    if (
+        not later
+        or (position < finite[0] and len(later) < 2)
+        or (position <= 1 and tag[0] == "W" and sentence.words[-1] == "?")
+    ):
         return None
     between = sentence.tags[position + 1 : later[0]]
-    if between[:1] == ["TO"] or (tag == "IN" and not any(t.startswith(("NN", "PRP", "EX", "DT", "CD")) for t in between) and word != "that"):
+    if between[:1] == ["TO"] or (
+        tag == "IN" and not any(t.startswith(("NN", "PRP", "EX", "DT", "CD")) for t in between) and word != "that"
+    ):
         return None
     if word in _TIME and tag in ("IN", "WRB"):
         may_be_preposition = word in ("after", "before", "until", "till", "as", "since")
-        breaks = {",", "CC", "WDT", "WP", "WRB"}.intersection(between) or "as" in sentence.words[position + 1 : later[0]]
+        breaks = {",", "CC", "WDT", "WP", "WRB"}.intersection(between) or "as" in sentence.words[
+            position + 1 : later[0]
+        ]
         return None if may_be_preposition and breaks else "time"
     return "relative" if tag[0] == "W" else "other" if word in _OTHER and tag == "IN" else None
 
@@ -104,16 +125,29 @@ def _opened_clause(sentence: Sentence, position: int, finite: list[int]) -> Kind
 def _unmarked_clause(sentence: Sentence, position: int, verbs: list[Verb]) -> tuple[Kind, int]:
     """The kind and the start of a clause that no conjunction or pronoun opened."""
     after = verbs[-1].position + 1 if verbs else 0
-    breaks = [i + 1 for i in range(after, position - 1) if sentence.tags[i] in (",", "CC", ":") or sentence.words[i] in (";", "so")]
+    breaks = [
+        i + 1
+        for i in range(after, position - 1)
+        if sentence.tags[i] in (",", "CC", ":") or sentence.words[i] in (";", "so")
+    ]
     if not any(verb.kind == "main" for verb in verbs):
         fronted = verbs and sentence.tags[0] in ("IN", "WRB")
         return "main", (breaks[-1] if breaks else position - 1) if fronted else 0
-    if breaks and verbs[-1].kind == "time" and sentence.words[breaks[-1] - 1] in ("and", "or") and "," not in sentence.words[after:position]:
+    if (
+        breaks
+        and verbs[-1].kind == "time"
+        and sentence.words[breaks[-1] - 1] in ("and", "or")
+        and "," not in sentence.words[after:position]
+    ):
         return "time", breaks[-1]  # "unless the door is shut and the belt is fastened"
     if breaks:
-        return "main", next((i for i in breaks if sentence.words[i - 2] == "," and sentence.tags[i - 1] != ","), breaks[-1])
+        return "main", next(
+            (i for i in breaks if sentence.words[i - 2] == "," and sentence.tags[i - 1] != ","), breaks[-1]
+        )
     # "the letter she wrote", or "he says she left"
-    return "relative" if sentence.tags[position - 1] == "PRP" and sentence.tags[position - 2][0] == "N" else "other", max(after, position - 2)
+    return "relative" if sentence.tags[position - 1] == "PRP" and sentence.tags[position - 2][
+        0
+    ] == "N" else "other", max(after, position - 2)
 
 
 def _subject_after(sentence: Sentence, position: int) -> int | None:
@@ -126,7 +160,9 @@ def _subject_after(sentence: Sentence, position: int) -> int | None:
     start = end = position + 1 + (words[position + 1] == "not")
     if tags[start] in ("PRP", "EX") or words[start] in ("that", "this") and not tags[start + 1].startswith("NN"):
         return start + 1
-    while tags[end].startswith(_IN_NOUN_PHRASE) and not (end > start and tags[end - 1][0] == "N" and tags[end][0] not in "NP"):
+    while tags[end].startswith(_IN_NOUN_PHRASE) and not (
+        end > start and tags[end - 1][0] == "N" and tags[end][0] not in "NP"
+    ):
         end += 1
     return end if end > start and tags[end - 1][0] == "N" else None
 

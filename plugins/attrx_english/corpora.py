@@ -13,7 +13,9 @@ _TATOEBA_SHARE = 8  # one sentence in this many; the whole export is far more th
 
 def _read_tatoeba(paths: Sequence[Path]) -> Iterator[Row]:
     with bz2.open(paths[0], "rt", encoding="utf-8") as file:
-        yield from (Row(line.rstrip("\n").split("\t")[-1]) for index, line in enumerate(file) if not index % _TATOEBA_SHARE)
+        yield from (
+            Row(line.rstrip("\n").split("\t")[-1]) for index, line in enumerate(file) if not index % _TATOEBA_SHARE
+        )
 
 
 def _read_lines(paths: Sequence[Path]) -> Iterator[Row]:
@@ -39,7 +41,11 @@ ENGLISH_CORPORA = (
         "commonvoice",
         "Prompts by the contributors to Mozilla Common Voice: Ardila et al. 2020",
         "CC0 1.0",
-        [Download(f"{_GITHUB}/common-voice/common-voice/e125bd5d90767fca0ff8957d1aac4769d997166d/server/data/en/sentence-collector.txt")],
+        [
+            Download(
+                f"{_GITHUB}/common-voice/common-voice/e125bd5d90767fca0ff8957d1aac4769d997166d/server/data/en/sentence-collector.txt"
+            )
+        ],
         _read_lines,
     ),
     Corpus(

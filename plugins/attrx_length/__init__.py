@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 _NUMBERS = frozenset(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand thousands "
-    "million millions billion dozen dozens half quarter twice once first second third fourth fifth per cent percent".split()
+    "million millions billion dozen dozens half quarter twice once first second third fourth fifth "
+    "per cent percent".split()
 )
 
 
@@ -44,7 +45,19 @@ class Length(Attribute):
     folder = Path(__file__).parent
     recipe = Recipe(
         weights=Weights(rec=1.0, cnt=0.01, class_td=0.05, back_rec=0.02, class_btd=0.01),
-        prices=Prices(class_td=1.5, rejected=0, back_rec=0.02, cnt=0.1, edit=0, shortening=0, leftover=0, likelihood=0.3),
+        prices=Prices(
+            class_td=1.5,
+            rejected=0,
+            back_rec=0.02,
+            cnt=0.1,
+            edit=0,
+            shortening=0,
+            fluency=0.6,
+            strain=0,
+            contrast=0,
+            leftover=0,
+            likelihood=0.3,
+        ),
         critics=600_000,
         warm_up=900_000,
         search=20_000,

@@ -31,7 +31,9 @@ class Corruptor:
         self.openers: list[Sequence[str]] = []
         self.tails: list[Sequence[str]] = []
         for sentence in sentences:
-            for start, end, _ in _stripping(tuple(sentence.words), tuple(sentence.tags)) if sentence.value == "long" else ():
+            for start, end, _ in (
+                _stripping(tuple(sentence.words), tuple(sentence.tags)) if sentence.value == "long" else ()
+            ):
                 if start == 0 and sentence.words[end - 1] == ",":
                     self.openers.append(sentence.words[:end])
                 elif end == len(sentence.words) - 1 and end - start > 2:

@@ -6,18 +6,31 @@ from itertools import pairwise
 from attrx.plugin import Sentence, is_word
 from attrx_english.clauses import Verb, finite_verbs
 
-NEGATIONS = frozenset("not no never nothing nobody none nor neither nowhere without hardly barely scarcely rarely seldom".split())
-_FILLERS = frozenset("very really just also still quite even ever already rather yet now then again today yesterday tomorrow tonight however too".split())
+NEGATIONS = frozenset(
+    "not no never nothing nobody none nor neither nowhere without hardly barely scarcely rarely seldom".split()
+)
+_FILLERS = frozenset(
+    "very really just also still quite even ever already rather yet now then again today yesterday "
+    "tomorrow tonight however too".split()
+)
 _NEEDED_ADVERBS = NEGATIONS | {"only", "nearly", "early", "likely", "allegedly", "reportedly"}
 _DAYS = frozenset("Monday Tuesday Wednesday Thursday Friday Saturday Sunday today yesterday tomorrow tonight".split())
 _PERIODS = frozenset("day week weekend month year morning afternoon evening night season summer winter".split())
-_CONJUNCTIONS = frozenset("after before when while because although though as if unless until since where which who despite following amid including".split())
+_CONJUNCTIONS = frozenset(
+    "after before when while because although though as if unless until since where which who despite "
+    "following amid including".split()
+)
 _CLOSE_PREPOSITIONS = frozenset(("of", "than", "that", "whether", "like", "per", "between"))
 _NEEDED_ADJECTIVES = frozenset("same other few many much more most first last next own several such only".split())
 _LEADS = ("IN", "RB", "RBR", "VBG", "VBN", "TO", "WRB", "CC", "UH")
-_REPORTING = frozenset("say says said claim claims claimed think thinks thought believe believes suggest suggests found shows showed".split())
+_REPORTING = frozenset(
+    "say says said claim claims claimed think thinks thought believe believes suggest suggests found "
+    "shows showed".split()
+)
 _LONGEST_RESULT = 19  # words; a longer result means that the rules misread the sentence
-_NEED_A_PLACE = frozenset("put puts placed take takes took taken keep keeps kept bring brings brought spend spent leave left".split())
+_NEED_A_PLACE = frozenset(
+    "put puts placed take takes took taken keep keeps kept bring brings brought spend spent leave left".split()
+)
 
 
 def optional_words(sentence: Sentence) -> set[int]:
@@ -72,7 +85,11 @@ def _before_verb(sentence: Sentence, verb: int, verbs: Sequence[Verb]) -> set[in
     tails = (
         position
         for position in range(start + 1, end)
-        if tags[position - 1][0] == "N" and (tags[position] in ("WP", "WDT", "VBN", "VBG", "IN") and words[position] not in _CLOSE_PREPOSITIONS - {"that"})
+        if tags[position - 1][0] == "N"
+        and (
+            tags[position] in ("WP", "WDT", "VBN", "VBG", "IN")
+            and words[position] not in _CLOSE_PREPOSITIONS - {"that"}
+        )
     )
     tail = next(tails, end)
     if tags[start] not in _LEADS and (end - tail > 4 or (end - tail > 2 and len(words) < 16)):
@@ -96,10 +113,17 @@ def _boundaries(sentence: Sentence, start: int, verbs: Sequence[Verb]) -> Iterat
     words, tags = sentence.words, sentence.tags
     for position in range(start + 1, len(words) - 1):
         word, tag, before = words[position], tags[position], tags[position - 1]
-        complete = before.startswith(("NN", "PRP", "CD", "JJ", "RB", "RP", "''")) and before != "PRP$" and words[position - 1] not in NEGATIONS | {"so", "such"}
+        complete = (
+            before.startswith(("NN", "PRP", "CD", "JJ", "RB", "RP", "''"))
+            and before != "PRP$"
+            and words[position - 1] not in NEGATIONS | {"so", "such"}
+        )
         following = next((verb for verb in verbs if verb.position > position), None)
         between = range(position, following.position if following else position)
-        opens = any(tags[i] in (",", "CC", ":", "WDT", "WP", "WRB") or words[i] in _CONJUNCTIONS | {"that", "so"} for i in between)
+        opens = any(
+            tags[i] in (",", "CC", ":", "WDT", "WP", "WRB") or words[i] in _CONJUNCTIONS | {"that", "so"}
+            for i in between
+        )
         since_verb = words[max(verb.position for verb in verbs if verb.position < position) : position]
         awaited = not opens or not _REPORTING.isdisjoint(since_verb)
         if following and awaited or words[:position].count('"') % 2:
@@ -110,16 +134,37 @@ def _boundaries(sentence: Sentence, start: int, verbs: Sequence[Verb]) -> Iterat
                 yield position, True
         elif not complete and before not in ("VBN", "VBD"):
             continue
-        elif word in _CONJUNCTIONS and complete and not (word == "as" and before[0] != "N") or (word == "that" and tag == "WDT"):
+        elif (
+            word in _CONJUNCTIONS
+            and complete
+            and not (word == "as" and before[0] != "N")
+            or (word == "that" and tag == "WDT")
+        ):
             yield position, word not in ("as", "that", "who", "which", "where")
-        elif tag == "CC" and following and (tags[position + 1][0] == "V" or following.kind == "main" and following.position - position < 5):
+        elif (
+            tag == "CC"
+            and following
+            and (tags[position + 1][0] == "V" or following.kind == "main" and following.position - position < 5)
+        ):
             yield position, True
         elif not complete:
             continue
-        elif tag == "IN" and word not in _CLOSE_PREPOSITIONS and before != "JJ" and words[position + 1] not in (".", "?"):
-            if _NEED_A_PLACE.isdisjoint(words[max(0, position - 4) : position]) and words[position - 1] not in ("out", "away", "due"):
+        elif (
+            tag == "IN" and word not in _CLOSE_PREPOSITIONS and before != "JJ" and words[position + 1] not in (".", "?")
+        ):
+            if _NEED_A_PLACE.isdisjoint(words[max(0, position - 4) : position]) and words[position - 1] not in (
+                "out",
+                "away",
+                "due",
+            ):
                 yield position, False
-        elif before[0] == "N" and (tag in ("VBG", "VBN") or tag == "TO" and position > start + 5 or word in ("this", "last", "next", "every") and words[position + 1] in _PERIODS):
+        elif before[0] == "N" and (
+            tag in ("VBG", "VBN")
+            or tag == "TO"
+            and position > start + 5
+            or word in ("this", "last", "next", "every")
+            and words[position + 1] in _PERIODS
+        ):
             yield position, False
 
 
@@ -128,7 +173,9 @@ def _adverbs(sentence: Sentence) -> set[int]:
     found = set()
     for position, word in enumerate(words[:-1]):
         optional = word in _FILLERS or (word.endswith("ly") and word not in _NEEDED_ADVERBS)
-        needed = words[position + 1] in ("much", "many", "and", "or", "than", "as", "enough") or words[position - 1] in ("and", "or", "so", "as", "more", "for", "until", "by")
+        needed = words[position + 1] in ("much", "many", "and", "or", "than", "as", "enough") or words[
+            position - 1
+        ] in ("and", "or", "so", "as", "more", "for", "until", "by")
         if tags[position] == "RB" and optional and not needed and not (word == "too" and words[position + 1] != "."):
             found.add(position)
             if words[position + 1] == "," == words[position - 1]:
@@ -142,7 +189,13 @@ def _adjectives(sentence: Sentence) -> set[int]:
     for position in reversed(range(1, len(words) - 1)):
         before_noun = tags[position + 1] in ("NN", "NNS") or position + 1 in found
         joined = tags[position - 1] in ("CC", ",", "RBS", "RBR") or words[position - 1] in ("how", "so", "too", "as")
-        if tags[position] == "JJ" and before_noun and not joined and words[position].islower() and words[position] not in _NEEDED_ADJECTIVES:
+        if (
+            tags[position] == "JJ"
+            and before_noun
+            and not joined
+            and words[position].islower()
+            and words[position] not in _NEEDED_ADJECTIVES
+        ):
             found.add(position)
     return found
 
@@ -151,7 +204,11 @@ def _days(sentence: Sentence, verb: int) -> set[int]:
     words, tags = sentence.words, sentence.tags
     found = set()
     for position in range(max(verb - 2, 2), len(words) - 1):
-        if words[position] in _DAYS and words[position + 1] != "'s" and (tags[position - 1] not in ("IN", "TO", "JJ", "DT", "CC") or words[position - 1] == "on"):
+        if (
+            words[position] in _DAYS
+            and words[position + 1] != "'s"
+            and (tags[position - 1] not in ("IN", "TO", "JJ", "DT", "CC") or words[position - 1] == "on")
+        ):
             found |= {position} | ({position - 1} if words[position - 1] == "on" else set())
             found |= {position + 1} if words[position + 1] in _PERIODS else set()
     return found

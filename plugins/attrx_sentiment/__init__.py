@@ -1,10 +1,16 @@
 """Sentiment: negative or positive."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from __future__ import annotations
 
-from attrx.plugin import Attribute, Corruptor, Recipe, Rules, Sentence
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attrx.plugin import Attribute, Change, Corruptor, Recipe, Rules, Sentence
 from attrx_sentiment.corpora import CORPORA, STARS
+
+if TYPE_CHECKING:
+    from random import Random
 
 # Halves of contractions and placeholders for numbers, which two of the corpora hold as words.
 _DEBRIS = frozenset("num s t m d ve ll re n don didn doesn isn wasn wouldn couldn won im ive".split())
@@ -23,6 +29,11 @@ class Sentiment(Attribute):
         from attrx_sentiment.negation import with_negation
 
         return with_negation(swap_markers())
+
+    def decoys(self, sentence: Sentence, corruptor: Corruptor, random: Random) -> Iterable[Sequence[Change]]:
+        from attrx_sentiment.negation import double_negatives
+
+        return double_negatives(sentence, corruptor, random)
 
     def may_write(self, word: str) -> bool:
         return word not in _DEBRIS

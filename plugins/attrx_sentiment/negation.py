@@ -1,6 +1,6 @@
 """Corruptions that add or drop an English negation, on top of swapping the words that mark a sentiment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
 
@@ -30,6 +30,23 @@ def with_negation(swap: Corruptor) -> Corruptor:
     return corrupt
 
 
+def double_negatives(sentence: Sentence, corruptor: Corruptor, random: Random) -> Iterator[Sequence[Change]]:
+    """Makes "not horrible" of "horrible", or of "not good". Real text has too few of these to learn from."""
+    if sentence.value != "negative":
+        return
+    negation = next((position for position, word in enumerate(sentence.words) if word in ("not", "never", "no")), None)
+    if negation is not None:
+        swaps = corruptor(sentence._replace(value="positive"), "negative", random) or ()
+        if negated := [
+            swap
+            for swap in swaps
+            if 0 < swap.start - negation < 7 and swap.end > swap.start and swap.words and "not" not in swap.words
+        ]:
+            yield negated
+    elif len(swaps := corruptor(sentence, "positive", random) or ()) == 1 and (change := _negate(sentence, swaps)):
+        yield [change]
+
+
 def _negate(sentence: Sentence, swapped: Sequence[Change]) -> Change | None:
     """Negates the verb that is, or stands just before, the first marker."""
     if not swapped or "not" in sentence.words:
@@ -39,7 +56,7 @@ def _negate(sentence: Sentence, swapped: Sequence[Change]) -> Change | None:
         word, tag = sentence.words[position], sentence.tags[position]
         if word in _AUXILIARIES:
             return Change(position + 1, position + 1 + (sentence.words[position + 1] in _INTENSIFIERS), ["not"])
-        if tag in _DO and word not in _TAG_OF_DO:
+        if tag in _DO and word not in _TAG_OF_DO and position:
             start = position - (position > 0 and sentence.words[position - 1] in _INTENSIFIERS)
             return Change(start, position + 1, [_DO[tag], "not", _lemma(word)])
     return None

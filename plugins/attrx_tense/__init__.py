@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrx_english.corpora import ENGLISH_CORPORA
 from attrx.plugin import Attribute, Corruptor, Prices, Recipe, Rules, Sentence, Weights, WordTable
+from attrx_english.corpora import ENGLISH_CORPORA
 
 if TYPE_CHECKING:
     from random import Random
@@ -23,7 +23,9 @@ class Tense(Attribute):
     recipe = Recipe(
         weights=Weights(rec=1.0, cnt=0.05, class_td=0.1, back_rec=0.1, class_btd=0.02),
         # A classifier is content with one verb in the right tense, so the generator's own belief counts for most.
-        prices=Prices(class_td=0.5, rejected=0, back_rec=0.3, edit=0, shortening=0, fluency=0, leftover=0, repeat=0, likelihood=1),
+        prices=Prices(
+            class_td=0.5, rejected=0, back_rec=0.3, edit=0, shortening=0, fluency=0, leftover=0, repeat=0, likelihood=1
+        ),
         critics=500_000,
         warm_up=2_000_000,
         search=40_000,

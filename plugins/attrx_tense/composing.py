@@ -17,10 +17,17 @@ _COMMA = (",", ",")
 _MODIFIERS = ("JJ", "NN", "VBN", "VBG", "CD")
 _PLURAL_SUBJECTS = {"he": False, "she": False, "it": False, "they": True, "we": True}
 _SUBORDINATORS = [(word, "WRB") for word in "when when when whenever where".split()]
-_SUBORDINATORS += [(word, "IN") for word in "if if because because while although after before until unless once as".split()]
+_SUBORDINATORS += [
+    (word, "IN") for word in "if if because because while although after before until unless once as".split()
+]
 _OBJECTS = frozenset(("him", "them", "me", "us", "Mary", "Tom"))
 _LONGEST_PART = 11  # words; longer ones more often hide a verb that the tagger missed
-_REPORTING = (("says", "say", "said"), ("thinks", "think", "thought"), ("warns", "warn", "warned"), ("shows", "show", "showed"))
+_REPORTING = (
+    ("says", "say", "said"),
+    ("thinks", "think", "thought"),
+    ("warns", "warn", "warned"),
+    ("shows", "show", "showed"),
+)
 
 
 class Composer:
@@ -28,7 +35,9 @@ class Composer:
         self.random = random
         self.nouns: dict[bool, list[Phrase]] = defaultdict(list)
         self.places: list[Phrase] = []
-        self.names = sorted({w for s in sentences for w, tag in zip(s.words, s.tags, strict=True) if tag == "NNP" and w.istitle()}) or ["Ada"]
+        self.names = sorted(
+            {w for s in sentences for w, tag in zip(s.words, s.tags, strict=True) if tag == "NNP" and w.istitle()}
+        ) or ["Ada"]
         self.irregular = [forms for forms in paradigms_of("VBZ", "VBD", "VBP") if not forms["VBD"].endswith("ed")]
         self.clauses: dict[str | None, list[Phrase]] = defaultdict(list)
         self.predicates: dict[tuple[str, bool], list[Phrase]] = defaultdict(list)
@@ -38,7 +47,9 @@ class Composer:
 
     def has_parts(self) -> bool:
         pools = [self.predicates[tense, plural] for tense in ("past", "present") for plural in (False, True)]
-        return all([*pools, self.nouns[False], self.nouns[True], self.places, self.clauses["past"], self.clauses["present"]])
+        return all(
+            [*pools, self.nouns[False], self.nouns[True], self.places, self.clauses["past"], self.clauses["present"]]
+        )
 
     def sentence(self, tense: str) -> Sentence:
         """`tense` is past or present."""
@@ -49,11 +60,19 @@ class Composer:
         phrase = self._clause(tense)
         if chance() < 0.15:
             plural = chance() < 0.5
-            verb = (choice(_REPORTING)[2], "VBD") if tense == "past" else (choice(_REPORTING)[plural], "VBP" if plural else "VBZ")
+            verb = (
+                (choice(_REPORTING)[2], "VBD")
+                if tense == "past"
+                else (choice(_REPORTING)[plural], "VBP" if plural else "VBZ")
+            )
             phrase = [*self._noun(plural), verb, *[("that", "IN")] * (chance() < 0.8), *phrase]
         for _ in range(choice((0, 1, 1, 1, 2))):
             if chance() < 0.45:
-                phrase += [*[_COMMA] * (chance() < 0.8), choice((("and", "CC"), ("and", "CC"), ("but", "CC"), ("so", "CC"))), *self._clause(tense)]
+                phrase += [
+                    *[_COMMA] * (chance() < 0.8),
+                    choice((("and", "CC"), ("and", "CC"), ("but", "CC"), ("so", "CC"))),
+                    *self._clause(tense),
+                ]
             elif chance() < 0.35 and phrase[0][1] not in ("IN", "WRB"):
                 phrase = [choice(_SUBORDINATORS), *self._clause(tense), _COMMA, *phrase]
             else:
@@ -76,8 +95,14 @@ class Composer:
         if verb in BE | DO or tag == "MD" or (verb in HAVE and "VBN" in [tag for _, tag in rest[:2]]):
             return [*opening, (verb, tag), *negation, *subject, *(item for item in rest if item[0] != "not")]
         do = ("did", "VBD") if tense == "past" else ("do", "VBP") if plural else ("does", "VBZ")
-        main = (verb if tag == "VBP" else inflect("base", verb), "VB") if tag[0] == "V" else (choice(self.irregular)["VB"], "VB")
-        second = [("and", "CC"), (choice(paradigms_of("VBZ"))["VB"], "VB"), *choice(self.places)] if chance() < 0.15 else []
+        main = (
+            (verb if tag == "VBP" else inflect("base", verb), "VB")
+            if tag[0] == "V"
+            else (choice(self.irregular)["VB"], "VB")
+        )
+        second = (
+            [("and", "CC"), (choice(paradigms_of("VBZ"))["VB"], "VB"), *choice(self.places)] if chance() < 0.15 else []
+        )
         return [*opening, do, *negation, *subject, main, *(rest if tag[0] == "V" else []), *second]
 
     def _predicate(self, tense: str, plural: bool) -> Phrase:
@@ -85,7 +110,11 @@ class Composer:
         if chance() < 0.12:
             return [self._verb("VBD" if tense == "past" else "VBP" if plural else "VBZ")]
         predicate = choice(self.predicates[tense, plural])
-        return [new for item in predicate for new in (self._noun(chance() < 0.5) if item[0] in _OBJECTS and chance() < 0.7 else [item])]
+        return [
+            new
+            for item in predicate
+            for new in (self._noun(chance() < 0.5) if item[0] in _OBJECTS and chance() < 0.7 else [item])
+        ]
 
     def _verb(self, tag: str) -> tuple[str, str]:
         """Irregular verbs, and verbs that could be nouns, are the hard ones."""
@@ -103,7 +132,11 @@ class Composer:
         if subject[0][1] != "PRP":
             if chance() < 0.05:
                 other = chance() < 0.5
-                subject += [("that", "WDT"), *self._noun(other), self._verb("VBD" if tense == "past" else "VBP" if other else "VBZ")]
+                subject += [
+                    ("that", "WDT"),
+                    *self._noun(other),
+                    self._verb("VBD" if tense == "past" else "VBP" if other else "VBZ"),
+                ]
             elif chance() < 0.15:
                 relative = [choice((("who", "WP"), ("that", "WDT"), ("which", "WDT"))), *self._predicate(tense, plural)]
                 subject += [_COMMA, *relative, _COMMA] if relative[0][0] != "that" and chance() < 0.5 else relative
@@ -115,9 +148,16 @@ class Composer:
         if chance() < 0.3:
             clause += choice(self.places)
         if chance() < 0.2:
-            clause += [*([_COMMA, *self._predicate(tense, plural)] if chance() < 0.25 else []), ("and", "CC"), *self._predicate(tense, plural)]
+            clause += [
+                *([_COMMA, *self._predicate(tense, plural)] if chance() < 0.25 else []),
+                ("and", "CC"),
+                *self._predicate(tense, plural),
+            ]
         elif chance() < 0.15 and clause[-1][1] in ("NN", "NNS"):
-            clause += [choice((("that", "WDT"), ("which", "WDT"))), *choice(self.predicates[tense, clause[-1][1] == "NNS"])]
+            clause += [
+                choice((("that", "WDT"), ("which", "WDT"))),
+                *choice(self.predicates[tense, clause[-1][1] == "NNS"]),
+            ]
         return clause
 
     def _noun(self, plural: bool) -> Phrase:
@@ -125,7 +165,11 @@ class Composer:
         if plural and chance() < 0.1:
             return [*choice(self.nouns[False]), ("and", "CC"), *choice(self.nouns[chance() < 0.5])]
         if not plural and chance() < 0.15:
-            return [(choice(self.names), "NNP")] if chance() < 0.8 else [(choice(("one", "each")), "DT"), ("of", "IN"), *choice(self.nouns[True])]
+            return (
+                [(choice(self.names), "NNP")]
+                if chance() < 0.8
+                else [(choice(("one", "each")), "DT"), ("of", "IN"), *choice(self.nouns[True])]
+            )
         *lead, head = choice(self.nouns[plural])
         if lead and chance() < 0.15:
             lead.append((choice(self.nouns[False])[-1][0], "NN"))
@@ -145,17 +189,42 @@ class Composer:
         for start, (word, tag) in enumerate(phrase):
             if word in ("the", "a", "an", "each", "every", "some") or tag == "PRP$":
                 end = start + 1
-                while phrase[end][1].startswith(_MODIFIERS) and not (phrase[end - 1][1][0] == "N" and phrase[end][1][0] != "N"):
+                while phrase[end][1].startswith(_MODIFIERS) and not (
+                    phrase[end - 1][1][0] == "N" and phrase[end][1][0] != "N"
+                ):
                     end += 1
-                if phrase[end - 1][1] in ("NN", "NNS") and phrase[end - 1][0] not in ("lot", "number", "police", "couple"):
+                if phrase[end - 1][1] in ("NN", "NNS") and phrase[end - 1][0] not in (
+                    "lot",
+                    "number",
+                    "police",
+                    "couple",
+                ):
                     self.nouns[phrase[end - 1][1] == "NNS"].append(phrase[start:end])
-                    if start and phrase[start - 1][0] in ("of", "in", "on", "at", "from", "with", "near", "for", "by", "under", "behind"):
+                    if start and phrase[start - 1][0] in (
+                        "of",
+                        "in",
+                        "on",
+                        "at",
+                        "from",
+                        "with",
+                        "near",
+                        "for",
+                        "by",
+                        "under",
+                        "behind",
+                    ):
                         self.places.append(phrase[start - 1 : end])
 
     def _take_clause(self, sentence: Sentence) -> None:
         words, tags = sentence.words, sentence.tags
         verbs = finite_verbs(sentence)
-        if sentence.value not in ("past", "present") or words[-1] != "." or len(verbs) != 1 or {'"', ","} & set(words) or len(words) > _LONGEST_PART:
+        if (
+            sentence.value not in ("past", "present")
+            or words[-1] != "."
+            or len(verbs) != 1
+            or {'"', ","} & set(words)
+            or len(words) > _LONGEST_PART
+        ):
             return
         phrase = list(zip(words[:-1], tags[:-1], strict=True))
         self.clauses[sentence.value].append(phrase)

@@ -12,13 +12,24 @@ from attrx_tense.shifting import STAY_PRESENT, shifted, shifts
 _CONTRACTING = frozenset("he she it that there what who where here".split())
 _SWAPPED: dict[Kind, Kind] = {"relative": "other", "other": "relative"}
 # Idioms that have only one tense.
-_FIXED = {("used", "to"), ("has", "got"), ("have", "got"), ("had", "better"), ("'d", "better"), ("i", "wish"), ("i", "were")}
+_FIXED = {
+    ("used", "to"),
+    ("has", "got"),
+    ("have", "got"),
+    ("had", "better"),
+    ("'d", "better"),
+    ("i", "wish"),
+    ("i", "were"),
+}
 
 
 def sort(sentences: Sequence[Sentence], random: Random) -> Iterator[Sentence]:
     real = [found for sentence in sentences if (found := _labelled(_spelled_out(sentence, random)))]
     composer = Composer([sentence for sentence in real if _is_consistent(sentence, finite_verbs(sentence))], random)
-    composed = [composer.sentence(random.choice(("past", "past", "present"))) for _ in range(len(real) if composer.has_parts() else 0)]
+    composed = [
+        composer.sentence(random.choice(("past", "past", "present")))
+        for _ in range(len(real) if composer.has_parts() else 0)
+    ]
     # Short sentences are plentiful and teach little.
     kept = [s for s in real if len(s.words) > 8 or s.words[-1] == "?" or s.value == "future" or random.random() < 0.5]
     for sentence in kept + composed:
@@ -26,9 +37,15 @@ def sort(sentences: Sequence[Sentence], random: Random) -> Iterator[Sentence]:
             sentence = sentence._replace(words=[word.lower() for word in sentence.words])
         yield sentence
         verbs = finite_verbs(sentence)
-        if sentence.value in ("past", "present") and _is_consistent(sentence, verbs) and not {"'s", "'d"} & {sentence.words[v.position] for v in verbs}:
+        if (
+            sentence.value in ("past", "present")
+            and _is_consistent(sentence, verbs)
+            and not {"'s", "'d"} & {sentence.words[v.position] for v in verbs}
+        ):
             for tense, share in (("future", 0.5), ("present", 0.35), ("past", 0.2)):
-                needs_agreement = [v for v in verbs if v.tense == "past" and (tense == "present" or v.kind in STAY_PRESENT)]
+                needs_agreement = [
+                    v for v in verbs if v.tense == "past" and (tense == "present" or v.kind in STAY_PRESENT)
+                ]
                 if tense != sentence.value and random.random() < share and all(verb.person for verb in needs_agreement):
                     yield shifted(sentence, shifts(sentence, verbs, tense), tense)
 
@@ -47,7 +64,13 @@ def corrupt(sentence: Sentence, tense: str, random: Random) -> list[Change] | No
         host = sentence.words[start - 1] if start else ""
         if words and (host in _CONTRACTING or host.istitle() and random.random() < 0.2) and random.random() < 0.3:
             perfect = "VBN" in sentence.tags[end : end + 3] or "have" in sentence.words[end : end + 1]
-            words = ["'s"] if words == ["is"] or words == ["has"] and perfect else ["'d"] if words == ["had"] and perfect else words
+            words = (
+                ["'s"]
+                if words == ["is"] or words == ["has"] and perfect
+                else ["'d"]
+                if words == ["had"] and perfect
+                else words
+            )
         changes.append(Change(start, end, words))
     return changes if all(first.end <= second.start for first, second in pairwise(changes)) else None
 
@@ -80,6 +103,10 @@ def _spelled_out(sentence: Sentence, random: Random) -> Sentence:
     if "'s" in words and random.random() < 0.7:
         for position, word in enumerate(words):
             following = skip_adverbs(tags, min(position + 1, len(words) - 1))
-            if word == "'s" and tags[position] == "VBZ" and (tags[following] != "VBN" or words[following] in ("been", "got")):
+            if (
+                word == "'s"
+                and tags[position] == "VBZ"
+                and (tags[following] != "VBN" or words[following] in ("been", "got"))
+            ):
                 words[position] = "has" if tags[following] == "VBN" else "is"
     return sentence._replace(words=words)

@@ -9,7 +9,9 @@ from attrx_tense.verbs import inflect
 
 STAY_PRESENT = ("time", "relative")  # clauses that take no "will" in a future sentence
 _BE = {"past": {"plural": "were"}, "present": {"i": "am", "plural": "are"}}
-_MID_ADVERBS = frozenset("never always often also still just sometimes seldom even then soon almost already very".split())
+_MID_ADVERBS = frozenset(
+    "never always often also still just sometimes seldom even then soon almost already very".split()
+)
 
 
 class Shift(NamedTuple):
@@ -35,7 +37,9 @@ def shifts(sentence: Sentence, verbs: Sequence[Verb], tense: str) -> list[Shift]
             found += _from_future(sentence, verb, wanted)
         else:
             found.append(_finite(verb.position, word, verb, wanted, from_past=verb.tense == "past"))
-        has_will = wanted == "future" and "not" not in sentence.words[verb.position : verb.position + 2] and word not in HAVE
+        has_will = (
+            wanted == "future" and "not" not in sentence.words[verb.position : verb.position + 2] and word not in HAVE
+        )
     return sorted(found)
 
 
@@ -91,7 +95,9 @@ def _to_future(sentence: Sentence, verb: Verb, will_is_there: bool) -> Iterator[
 
 def _from_future(sentence: Sentence, verb: Verb, tense: str) -> Iterator[Shift]:
     words, tags, will = sentence.words, sentence.tags, verb.position
-    main = next((i for i in range(verb.subject_end or will + 1, len(words)) if tags[i] not in ("RB", "DT")), len(words) - 1)
+    main = next(
+        (i for i in range(verb.subject_end or will + 1, len(words)) if tags[i] not in ("RB", "DT")), len(words) - 1
+    )
     if tags[main] != "VB":  # "I think he will."
         yield _finite(will, "do", verb, tense)
         return

@@ -59,7 +59,11 @@ def word_table() -> WordTable:
                 hints[form] = hints.get(form, 0) | 1 << bit
 
     known: dict[str, dict[str, str]] = {name: {} for name in _RULES}
-    verbs = [paradigm for paradigm in _paradigms() if {"VB", "VBZ", "VBD"} <= paradigm.keys() and paradigm["VB"][0] not in ("be", "sky")]
+    verbs = [
+        paradigm
+        for paradigm in _paradigms()
+        if {"VB", "VBZ", "VBD"} <= paradigm.keys() and paradigm["VB"][0] not in ("be", "sky")
+    ]
     # Later entries win: a usual form over a variant.
     for variants in (slice(1, None), slice(1)):
         for verb in verbs:

@@ -12,7 +12,10 @@ _ORDER = 4
 
 def bleu(outputs: Sequence[list[str]], references: Sequence[Sequence[list[str]]]) -> Measured:
     scorer = BLEU(tokenize="none", effective_order=True)
-    scores = [scorer.sentence_score(" ".join(output), [" ".join(words) for words in own]) for output, own in zip(outputs, references, strict=True)]
+    scores = [
+        scorer.sentence_score(" ".join(output), [" ".join(words) for words in own])
+        for output, own in zip(outputs, references, strict=True)
+    ]
     return Measured(np.array([(s.sys_len, s.ref_len, *s.counts, *s.totals) for s in scores], np.float64), _from_sums)
 
 

@@ -1,0 +1,130 @@
+"""The Python interface, and what the shipped models promise."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from random import Random
+
+import pytest
+import torch
+from conftest import ROOT, embedded
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from attrx import AttrxError, Transfer
+from attrx.inference.model import Model, Options
+from attrx.text.edits import apply_edits
+from attrx.text.sentences import lower_keys
+from attrx.text.tables import field_records
+
+to = cache(Transfer)
+POSITIVE, NEGATIVE = (embedded("sentiment", "test", value) for value in ("positive", "negative"))
+
+
+@pytest.mark.parametrize(
+    ("value", "source", "expected"),
+    [
+        ("past", "She doesn't know where they keep the ladder.", "She didn't know where they kept the ladder."),
+        ("past", "Can you hear it?", "Could you hear it?"),
+        ("past", "He wants to be paid.", "He wanted to be paid."),
+        ("present", "The boxes on the shelf were empty.", "The boxes on the shelf are empty."),
+        ("present", "The owl swooped and caught a vole.", "The owl swoops and catches a vole."),
+        ("future", "I called you when the parcel arrived.", "I will call you when the parcel arrives."),
+        ("future", "Was the shop open?", "Will the shop be open?"),
+        ("past", "Installation", "Installation"),
+        ("negative", "The room was dirty and the bed was awful.", "The room was dirty and the bed was awful."),
+        ("short", "We don't need eight words in this sentence.", "We don't need eight words in this sentence."),
+    ],
+)
+def test_examples(value, source, expected):
+    assert to(value)(source) == expected
+
+
+@pytest.mark.parametrize(("value", "lines"), [("negative", POSITIVE), ("positive", NEGATIVE)])
+def test_most_reviews_flip_with_small_edits(value, lines):
+    results = list(to(value).many(lines))
+    assert sum(result.succeeded for result in results) >= 85
+    assert sum(len(edit.old) for result in results for edit in result.edits) < 0.25 * sum(map(len, lines))
+
+
+def is_subsequence(part, whole):
+    rest = iter(word.replace("an", "a") for word in lower_keys(whole, True))
+    return all(word.replace("an", "a") in rest for word in lower_keys(part, True))
+
+
+def test_short_only_drops_words_and_long_only_adds_them():
+    shortened = list(to("short").many(embedded("length", "test", "long")))
+    assert all(is_subsequence(result.text, result.source) for result in shortened)
+    assert sum(len(result.text) for result in shortened) < 0.7 * sum(len(result.source) for result in shortened)
+    grown = list(to("long").many(embedded("length", "test", "short")))
+    assert all(is_subsequence(result.source, result.text) for result in grown)
+    assert sum(len(result.text.split()) >= len(result.source.split()) + 2 for result in grown) >= 45
+    added = Counter(word for result in grown for edit in result.edits for word in edit.new.split())
+    assert not {"not", "never", "no", "two"} & set(added)
+    assert not any(to("long")(result.source) != result.source for result in shortened)
+
+
+@pytest.mark.parametrize(("value", "candidates"), [("negative", None), ("negative", 8), ("past", None), ("long", None)])
+def test_a_line_does_not_depend_on_its_neighbours_or_on_threads(value, candidates):
+    transfer, lines = to(value, candidates=candidates), POSITIVE[:60]
+    with ThreadPoolExecutor(4) as pool:
+        alone = dict(zip(lines, pool.map(transfer.explain, lines), strict=True))
+    mixed = Random(0).sample(lines * 2, 120)
+    assert list(transfer.many(mixed, threads=2)) == [alone[line] for line in mixed]
+
+
+LITERALS = [
+    "https://a.org/great-deal",
+    "good@example.org",
+    "/usr/great/bin",
+    "`is great`",
+    "$3.50",
+    "🌮",
+    "<b>",
+    "今日は",
+    "Ἀθῆναι",
+]
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(POSITIVE),
+    st.sampled_from(LITERALS),
+    st.integers(0, 30),
+    st.sampled_from(["negative", "past", "future", "long"]),
+)
+def test_literals_survive_any_model(line, literal, position, value):
+    words = line.split()
+    words.insert(position, literal)
+    source = f" \t{' '.join(words)} \r\n"
+    result = to(value).explain(source)
+    assert literal in result.text and result.text.startswith(" \t") and result.text.endswith(" \r\n")
+    assert result.text == apply_edits(source, result.edits) and "  " not in result.text
+
+
+def test_a_document_keeps_its_code():
+    document = "We wait.\n~~~\nWe wait.\n~~~\nWe wait."
+    assert to("past")(document) == "We waited.\n~~~\nWe wait.\n~~~\nWe waited."
+
+
+def test_a_rewrite_never_makes_a_formula():
+    (_, record), *_ = field_records([["id,text\n", "1,Really -2+3 is great\n"]], "text", "x")
+    assert record.with_text("-2+3 is bad") == "1,Really -2+3 is great\n"
+    assert record.with_text("Really, bad") == '1,"Really, bad"\n'
+
+
+def test_errors_are_attrx_errors():
+    with pytest.raises(AttrxError, match="known values are"):
+        Transfer("sarcastic")
+
+
+@pytest.mark.parametrize(
+    "device", ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))]
+)
+@pytest.mark.parametrize(("attribute", "value"), [("sentiment", "negative"), ("tense", "future"), ("length", "short")])
+def test_torch_and_onnx_agree(attribute, value, device):
+    folder = ROOT / f"plugins/attrx_{attribute}/model"
+    found = [
+        model.rewrite(POSITIVE[:40], value, Options()) for model in (Model(folder), Model(folder, torch_device=device))
+    ]
+    assert sum(a[0].edits == b[0].edits for a, b in zip(*found, strict=True)) >= 39
