@@ -29,9 +29,10 @@ class Prices:
     cnt: float = 1.5  # a content word lost
     edit: float = 0.9
     shortening: float = 1.0  # a word of net loss
-    fluency: float = 0.5  # a nat of rise in language-model loss; 0 trains no language model, and drops the next two
+    fluency: float = 0.5  # a nat of rise in language-model loss; 0 trains no language model, and drops the next three
     strain: float = 8.0  # a nat of rise in language-model loss a word, which is what shows in a short sentence
     contrast: float = 0.6  # a nat, short of four, by which the language model prefers the target to the source value
+    unlike: float = 5.0  # a unit of cosine, short of 0.35, between a word and its replacement
     leftover: float = 0.4  # a nat, above the first, of a word's log-odds for the source value
     repeat: float = 2.0  # an uncommon word that stands twice
     likelihood: float = 0.2  # a nat of the generator's own doubt

@@ -34,6 +34,12 @@ class Batcher:
                 packed = b"".join(map(self._row, chain.from_iterable([sentences[row] for row in rows])))
                 yield rows, np.frombuffer(packed, np.int64).reshape(len(rows), length, -1)
 
+    def padded(self, rows: Sequence[Sequence[str]]) -> Array:
+        """Features [rows, longest or 2, SLOTS] of a few words each."""
+        size = max(2, *map(len, rows)) * _ROW.size
+        packed = b"".join(b"".join(map(self._row, words)).ljust(size, b"\0") for words in rows)
+        return np.frombuffer(packed, np.int64).reshape(len(rows), -1, SLOTS + 2)[..., :SLOTS]
+
     def _describe(self, key: str) -> bytes:
         vocabulary, word = self._vocabulary, key.lower()
         features = vocabulary.features(key)

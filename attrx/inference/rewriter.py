@@ -11,7 +11,7 @@ from attrx.inference.decoding import Draft, decode
 from attrx.inference.runtime import Array, Runtime
 from attrx.model.folder import Settings
 from attrx.model.vocabulary import SLOTS, Vocabulary
-from attrx.text.actions import CAPITAL, DELETE, INSERT, LOCKED, Step, follow, restricted
+from attrx.text.actions import CAPITAL, DELETE, INSERT, LOCKED, REPLACE, Step, follow, restricted
 from attrx.text.repair import repaired
 from attrx.text.sentences import Located
 from attrx.text.words import is_word
@@ -141,8 +141,13 @@ class Rewriter:
                 target=source if target is None else np.full(len(rows), target),
                 before=before[rows],
                 tally=np.array(tally, np.float32),
+                swaps=self.batcher.padded([_swaps(outcome.sentence.words, draft.steps) for outcome, draft in chosen]),
             )
         return price, confidence, profile
+
+
+def _swaps(words: list[str], steps: list[Step]) -> list[str]:
+    return [word for at, kind, new in steps if kind == REPLACE for word in (words[at], new)]
 
 
 def _size_after(outcome: Outcome, steps: list[Step]) -> int:

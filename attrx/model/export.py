@@ -51,7 +51,7 @@ def _example_inputs() -> dict[str, dict[str, Tensor]]:
         },
         "price": {
             "features": features, "sizes": sizes, "source": value, "target": value,
-            "before": torch.ones(rows, 3), "tally": torch.ones(rows, 3),
+            "before": torch.ones(rows, 3), "tally": torch.ones(rows, 3), "swaps": features[:, :4],
         },
     }  # fmt: skip
     return {graph: {name: tensor.clone() for name, tensor in inputs[graph].items()} for graph in GRAPHS}
@@ -59,7 +59,8 @@ def _example_inputs() -> dict[str, dict[str, Tensor]]:
 
 def _traced(graph: Graph, inputs: dict[str, Tensor]) -> onnx.ModelProto:
     axes = {
-        name: {0: "rows", 1: "words"} if name in ("features", "memory", "guards") else {0: "rows"} for name in inputs
+        name: {0: "rows", 1: f"{name}_words"} if name in ("features", "memory", "guards", "swaps") else {0: "rows"}
+        for name in inputs
     }
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from attrx.model import classifier
 from attrx.model.classifier import Classifier
@@ -15,6 +16,7 @@ from attrx.recipe import Recipe
 
 _COMMON = 5.0  # nats; more frequent words than this may stand twice
 _FORGIVEN = 0.25
+_ALIKE = 0.35
 _CLEAR = 4.0  # nats
 _FALL = 0.3  # a rewrite that reads better than its source is rewarded less than a worse one is charged
 
@@ -44,12 +46,20 @@ class Network(nn.Module):
         return self.classifier(features, sizes).exp(), against.amax(1)
 
     def price(
-        self, features: Tensor, sizes: Tensor, source: Tensor, target: Tensor, before: Tensor, tally: Tensor
+        self,
+        features: Tensor,
+        sizes: Tensor,
+        source: Tensor,
+        target: Tensor,
+        before: Tensor,
+        tally: Tensor,
+        swaps: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Price rewrites by every term of recipe.Prices but back_rec.
 
         features [B, L, S]; sizes, source, target [B]; before [B, 3], the `profile` of each source sentence;
-        tally [B, 3]: edits made, content words lost, -log p_G. Returns price [B], p_C(target) [B], and
+        tally [B, 3]: edits made, content words lost, -log p_G; swaps [B, 2 * T, S]: replaced words, each
+        followed by its replacement, padded. Returns price [B], p_C(target) [B], and
         profile [B, 3]: language-model loss, unigram loss and length.
         """
         prices, words, mask = self.prices, features[..., 0], word_mask(features)
@@ -67,6 +77,11 @@ class Network(nn.Module):
             wording = prices.fluency * torch.maximum(rise, _FALL * rise) + prices.strain * strain.relu()
             if prices.contrast:
                 wording = wording + prices.contrast * (_CLEAR - gain + self.language_model(features, source)).relu()
+            if prices.unlike:
+                # Opposites keep the same company, so their vectors are close: "rude" for "friendly", not "bad".
+                vectors = F.normalize(self.language_model.embedding(swaps), dim=2)
+                likeness = (vectors[:, ::2] * vectors[:, 1::2]).sum(2)
+                wording = wording + prices.unlike * ((_ALIKE - likeness).relu() * word_mask(swaps)[:, ::2]).sum(1)
         profile = torch.stack([loss, rarity.sum(1), length], 1)
         leftover = (_of_value(leaning, source) - _of_value(leaning, target) - 1).relu().sum(1)
         uncommon = (rarity > _COMMON) & (words != UNKNOWN)

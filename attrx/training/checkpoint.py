@@ -16,7 +16,7 @@ FORMAT = 1
 
 @dataclass
 class Progress:
-    fingerprint: str  # of the text, the recipe and the seed
+    fingerprint: str  # of the text and the options
     stage: int = 0
     step: int = 0
     stage_seconds: float = 0.0

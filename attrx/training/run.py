@@ -61,7 +61,8 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
     objective, vectors = assemble(attribute, recipe, text, base, job.seed, hardware.device)
     gc.freeze()  # the corpus is millions of objects that never change
 
-    fingerprint = hashlib.sha256(f"{text.train} {recipe} {job.seed} {hardware.processes}".encode(errors="replace"))
+    identity = text.train, job.recipe, job.without, job.start_from, job.seed, hardware.processes
+    fingerprint = hashlib.sha256(ascii(identity).encode())
     trainer = Trainer(objective, text, hardware, job.seed, Progress(fingerprint.hexdigest()), workspace.checkpoint)
     if job.resume and workspace.checkpoint.exists():
         trainer.resume()

@@ -76,12 +76,14 @@ class Search:
         removes = (edits.kind == DELETE) | (edits.kind == REPLACE)
         lost = (batch.content[origin].gather(1, edits.position) & removes).sum(1)
         tally = torch.stack([(edits.kind != COPY).sum(1), lost, -score], 1).float()
+        swaps = torch.stack([batch.ids[origin].gather(1, edits.position), ids.gather(1, back.position)], 2)
+        swaps = (swaps * (edits.kind == REPLACE)[..., None]).flatten(1)
         nothing = torch.zeros(size, 3, device=device)
-        _, _, before = self._price(batch.ids, batch.source, batch.source, nothing, nothing)
+        _, _, before = self._price(batch.ids, batch.source, batch.source, nothing, nothing, swaps[::count])
         price, confidence = torch.full_like(score, torch.inf), torch.zeros_like(score)
         own = origin[distinct]
         price[distinct], confidence[distinct], _ = self._price(
-            ids[distinct], batch.source[own], target[own], before[own], tally[distinct]
+            ids[distinct], batch.source[own], target[own], before[own], tally[distinct], swaps[distinct]
         )
 
         first = torch.arange(size, device=device) * count
@@ -102,10 +104,12 @@ class Search:
         )
 
     def _price(
-        self, ids: Tensor, source: Tensor, target: Tensor, before: Tensor, tally: Tensor
+        self, ids: Tensor, source: Tensor, target: Tensor, before: Tensor, tally: Tensor, swaps: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        ids = _trimmed(ids)
-        return self.network.price(self.lexicon.features[ids], self.lexicon.sizes(ids), source, target, before, tally)
+        ids, features = _trimmed(ids), self.lexicon.features
+        return self.network.price(
+            features[ids], self.lexicon.sizes(ids), source, target, before, tally, features[swaps]
+        )
 
     def _way_back(self, ids: Tensor, value: Tensor, source: Tensor, back: Edits) -> Tensor:
         """log p_G(x | E(y, j), i), [N]."""

@@ -145,7 +145,7 @@ def _check_separable(attribute: Attribute, judge: Judge, dev: Sequence[Sentence]
     if accuracy < chance + 0.15 * (1 - chance):
         raise AttrxError(
             f"a classifier cannot tell {' from '.join(attribute.values)} "
-            f"({accuracy:.0%} right, {chance:.0%} by chance); the piles must differ in their wording, sentence by sentence"
+            f"({accuracy:.0%} right, {chance:.0%} by chance); the piles must differ sentence by sentence"
         )
     say(f"A simple classifier labels {accuracy:.1%} of held-out sentences rightly")
     return accuracy

@@ -55,6 +55,7 @@ class Length(Attribute):
             fluency=0.6,
             strain=0,
             contrast=0,
+            unlike=0,
             leftover=0,
             likelihood=0.3,
         ),

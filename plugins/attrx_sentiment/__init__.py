@@ -12,6 +12,8 @@ from attrx_sentiment.corpora import CORPORA, STARS
 if TYPE_CHECKING:
     from random import Random
 
+    from torch import nn
+
 # Halves of contractions and placeholders for numbers, which two of the corpora hold as words.
 _DEBRIS = frozenset("num s t m d ve ll re n don didn doesn isn wasn wouldn couldn won im ive".split())
 
@@ -22,8 +24,13 @@ class Sentiment(Attribute):
     corpora = CORPORA
     folder = Path(__file__).parent
     aliases = STARS
-    recipe = Recipe(longest=32)
+    recipe = Recipe(critics=1_500_000, warm_up=900_000, search=600_000, samples=10, longest=32)
     rules = Rules()
+
+    def head(self, width: int) -> nn.Module:
+        from attrx.model.heads import RecurrentHead
+
+        return RecurrentHead(width, len(self.values), states=64)
 
     def corruptor(self, sentences: Sequence[Sentence], swap_markers: Callable[[], Corruptor]) -> Corruptor:
         from attrx_sentiment.negation import with_negation
