@@ -75,7 +75,9 @@ class Rules:
 
     settled: float = 0.5  # a sentence with this probability of the target already has it
     accepted: float = 0.7  # a rewrite below this probability of the target is tried again
-    evidence: float = 0.0  # a sentence stays unless some word has these log-odds for its value over the target
+    # A sentence is neutral, and stays, unless one of its words marks a value this strongly; 1 is a sure marker.
+    evidence: float = 0.0  # for a whole sentence that is alone on its line
+    evidence_in_passing: float = 0.0  # for one among others, a heading, a cell or a fragment
     no_retry: tuple[str, ...] = ()  # targets for which the greedy rewrite is final
     # Targets reached by one kind of action alone. "delete" drops whole phrases, names and numbers included.
     only: Mapping[str, Literal["delete", "insert"]] = field(default_factory=dict)

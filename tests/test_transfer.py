@@ -170,7 +170,7 @@ def test_cuda_without_a_gpu(attrx):
     ("name", "damage", "cause"),
     [
         ("weights.safetensors", lambda data: data[:1000], "damaged"),
-        ("read.onnx", lambda data: bytes(len(data)), "damaged"),
+        ("classify.onnx", lambda data: bytes(len(data)), "damaged"),
         ("vocabulary.json", lambda data: bytes(len(data)), "damaged"),
         ("settings.json", lambda data: data[:20], "damaged"),
         ("settings.json", lambda data: data.replace(b'"format": 1', b'"format": 99'), "upgrade attrx"),

@@ -26,7 +26,7 @@ COUNTS = Counter(word for sentence in SENTENCES for word in sentence.words)
 @cache
 def vocabulary():
     table = WordTable(transforms={"toggle": Transform({"is": "was", "was": "is"})})
-    return Vocabulary(list(COUNTS), [*VALUES, "the", "tea", "soup"], ["tea"], train_pieces(COUNTS), table)
+    return Vocabulary(list(COUNTS), [*VALUES, "the", "tea", "soup"], ["tea"], {}, train_pieces(COUNTS), table)
 
 
 def corrupt(sentence, value, random):

@@ -13,8 +13,8 @@ from attrx.model.vocabulary import SLOTS, UNKNOWN, Vocabulary
 
 _WORDS_A_BATCH = 2048  # keeps a batch's activations in the cache
 # Columns after the features.
-KNOWN, FOREIGN = SLOTS, SLOTS + 1
-_ROW = struct.Struct(f"{SLOTS + 2}q")
+KNOWN, FOREIGN, MARKED_VALUE, STRENGTH, _COLUMNS = range(SLOTS, SLOTS + 5)
+_ROW = struct.Struct(f"{_COLUMNS}q")
 
 
 class Batcher:
@@ -23,7 +23,7 @@ class Batcher:
         self._row = lru_cache(maxsize=1 << 16)(self._describe)
 
     def batches(self, sentences: Sequence[Sequence[str]], copies: int = 1) -> Iterator[tuple[list[int], Array]]:
-        """Indices into `sentences`, and their words [rows, length, SLOTS + 2]. Each row will be used `copies` times."""
+        """Indices into `sentences`, and their words [rows, length, columns]. Each row will be used `copies` times."""
         by_length = defaultdict(list)
         for index, words in enumerate(sentences):
             by_length[len(words)].append(index)
@@ -38,10 +38,10 @@ class Batcher:
         """Features [rows, longest or 2, SLOTS] of a few words each."""
         size = max(2, *map(len, rows)) * _ROW.size
         packed = b"".join(b"".join(map(self._row, words)).ljust(size, b"\0") for words in rows)
-        return np.frombuffer(packed, np.int64).reshape(len(rows), -1, SLOTS + 2)[..., :SLOTS]
+        return np.frombuffer(packed, np.int64).reshape(len(rows), -1, _COLUMNS)[..., :SLOTS]
 
     def _describe(self, key: str) -> bytes:
         vocabulary, word = self._vocabulary, key.lower()
         features = vocabulary.features(key)
         known = key[0].isalpha() and (features[0] != UNKNOWN or word in vocabulary.table.hints)
-        return _ROW.pack(*features, known, not vocabulary.can_spell(key))
+        return _ROW.pack(*features, known, not vocabulary.can_spell(key), *vocabulary.markers.get(key, (0, 0)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attrx.inference.batching import FOREIGN, KNOWN, Batcher
+from attrx.inference.batching import FOREIGN, KNOWN, MARKED_VALUE, STRENGTH, Batcher
 from attrx.inference.decoding import Draft, decode
 from attrx.inference.runtime import Array, Runtime
 from attrx.model.folder import Settings
@@ -59,21 +59,23 @@ class Rewriter:
         rules = self.settings.rules
         for rows, words in self.batcher.batches([outcome.sentence.words for outcome in outcomes]):
             sizes = np.array([outcomes[row].size for row in rows], np.float32)
-            classes, evidence = self._classify(words, sizes, target)
+            classes = self._classify(words, sizes)
             before = classes[:, target].copy()
             classes[:, target] = -1
-            source = classes.argmax(1)
-            readable = words[..., KNOWN].sum(1) >= np.maximum(_FEWEST_KNOWN * sizes, 1)
-            settled = readable & (before >= rules.settled)
-            has_value = settled | (readable & (evidence[np.arange(len(rows)), source] >= rules.evidence))
-            for row, *found in zip(
-                rows, source.tolist(), before.tolist(), has_value.tolist(), settled.tolist(), strict=True
-            ):
+            settled = before >= rules.settled
+            evidence = (words[..., STRENGTH] * (settled[:, None] | (words[..., MARKED_VALUE] != target))).max(1)
+            needed = np.where([outcomes[row].sentence.alone for row in rows], rules.evidence, rules.evidence_in_passing)
+            has_value = (words[..., KNOWN].sum(1) >= np.maximum(_FEWEST_KNOWN * sizes, 1)) & (evidence >= 100 * needed)
+            readings = zip(
+                *(column.tolist() for column in (classes.argmax(1), before, has_value, settled)), strict=True
+            )
+            for row, reading in zip(rows, readings, strict=True):
                 outcome = outcomes[row]
-                outcome.source, outcome.before, outcome.has_value, outcome.settled = found
+                outcome.source, outcome.before, outcome.has_value, outcome.settled = reading
 
-    def _classify(self, words: Array, sizes: Array, target: int) -> Sequence[Array]:
-        return self.runtime.run("read", features=words[..., :SLOTS], sizes=sizes, target=np.full(len(words), target))
+    def _classify(self, words: Array, sizes: Array) -> Array:
+        """p_C [rows, values]."""
+        return np.exp(self.runtime.run("classify", features=words[..., :SLOTS], sizes=sizes)[0])
 
     def _greedy(self, outcomes: Sequence[Outcome], target: int) -> None:
         drafts = [found[0].steps for found in self._drafts(outcomes, target, 1)]
@@ -81,7 +83,7 @@ class Rewriter:
             [follow(o.sentence.words, steps) for o, steps in zip(outcomes, drafts, strict=True)]
         ):
             sizes = np.array([_size_after(outcomes[row], drafts[row]) for row in rows], np.float32)
-            for row, confidence in zip(rows, self._classify(words, sizes, target)[0][:, target].tolist(), strict=True):
+            for row, confidence in zip(rows, self._classify(words, sizes)[:, target].tolist(), strict=True):
                 outcomes[row].candidates = [Candidate(drafts[row], confidence)]
 
     def _search(self, outcomes: Sequence[Outcome], target: int, count: int) -> None:

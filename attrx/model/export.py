@@ -43,7 +43,7 @@ def _example_inputs() -> dict[str, dict[str, Tensor]]:
     features, value = torch.ones(rows, words, SLOTS, dtype=torch.long), torch.zeros(rows, dtype=torch.long)
     sizes = torch.ones(rows)
     inputs = {
-        "read": {"features": features, "sizes": sizes, "target": value},
+        "classify": {"features": features, "sizes": sizes},
         "encode": {"features": features, "source": value},
         "step": {
             "memory": torch.zeros(rows, words, 2 * WIDTH), "lengths": value + words, "guards": features[..., 0],

@@ -13,7 +13,7 @@ SETTINGS = "settings.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
 LOG = "training.jsonl"
-GRAPHS = ("read", "encode", "step", "price")
+GRAPHS = ("classify", "encode", "step", "price")
 
 
 @dataclass(frozen=True)

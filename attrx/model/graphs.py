@@ -16,7 +16,7 @@ class Graph(nn.Module):
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         network = self.network
         functions: dict[str, Callable[..., Any]] = {
-            "read": network.read,
+            "classify": network.classifier,
             "encode": network.encoder,
             "step": network.generator.step,
             "price": network.price,

@@ -36,15 +36,6 @@ class Network(nn.Module):
         self.register_buffer("rarity", torch.zeros(vocabulary.first_piece))
         self.register_buffer("leaning", torch.zeros(vocabulary.first_piece, values))
 
-    def read(self, features: Tensor, sizes: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
-        """features [B, L, S], sizes and target [B] -> p_C, and the strongest word for each value over the target.
-
-        Both are [B, values].
-        """
-        leaning = self.leaning[features[..., 0]]
-        against = leaning - _of_value(leaning, target)[..., None]
-        return self.classifier(features, sizes).exp(), against.amax(1)
-
     def price(
         self,
         features: Tensor,

@@ -21,9 +21,17 @@ class Vocabulary:
     """
 
     def __init__(
-        self, words: Sequence[str], writable: Sequence[str], content: Sequence[str], pieces: bytes, table: WordTable
+        self,
+        words: Sequence[str],
+        writable: Sequence[str],
+        content: Sequence[str],
+        markers: Mapping[str, tuple[int, int]],
+        pieces: bytes,
+        table: WordTable,
     ) -> None:
-        self.words, self.writable, self.content, self.table = words, writable, frozenset(content), table
+        """`markers` gives the value that a word marks, and how strongly, in hundredths of a sure marker."""
+        self.words, self.writable, self.content = words, writable, frozenset(content)
+        self.markers, self.table = markers, table
         self.pieces = SentencePieceProcessor(model_proto=pieces)
         self.rows = dict(zip(words, range(2, len(words) + 2), strict=True))
         self.first_piece = len(words) + 2
@@ -54,7 +62,9 @@ class Vocabulary:
         for word, hint in self.table.hints.items():
             by_hint.setdefault(hint, []).append(word)
         fields = {"words": self.words, "writable": self.writable, "content": sorted(self.content)}
-        text = json.dumps({**fields, "hints": by_hint, "transforms": transforms}, ensure_ascii=False)
+        text = json.dumps(
+            {**fields, "markers": self.markers, "hints": by_hint, "transforms": transforms}, ensure_ascii=False
+        )
         (folder / "vocabulary.json").write_text(text, encoding="utf-8")
         (folder / "pieces.model").write_bytes(self.pieces.serialized_model_proto())
 
@@ -66,4 +76,5 @@ class Vocabulary:
             hints.update(dict.fromkeys(words, int(hint)))
         transforms: Mapping[str, Transform] = {name: Transform(**t) for name, t in stored["transforms"].items()}
         pieces = (folder / "pieces.model").read_bytes()
-        return cls(stored["words"], stored["writable"], stored["content"], pieces, WordTable(hints, transforms))
+        lists = stored["words"], stored["writable"], stored["content"], stored["markers"]
+        return cls(*lists, pieces, WordTable(hints, transforms))

@@ -23,6 +23,7 @@ class Located(NamedTuple):
     words: list[str]
     spans: list[tuple[int, int]]
     guards: list[int]
+    alone: bool  # a whole sentence, with its end mark, and the only one on its line
 
     @property
     def size(self) -> int:
@@ -44,7 +45,8 @@ def split_sentences(line: str, english: bool = True, keep: re.Pattern[str] | Non
     words = find_words(line, english)
     if keep:
         words = _protect(words, line, keep)
-    return [_locate(line, part) for sentence in _group(line, words) for part in _parts(sentence)]
+    parts = [part for sentence in _group(line, words) for part in _parts(sentence)]
+    return [_locate(line, part, alone=len(parts) == 1 and part[-1][0] in ENDINGS) for part in parts]
 
 
 def lower_keys(line: str, english: bool) -> list[str]:
@@ -102,7 +104,7 @@ def _parts(sentence: list[Word]) -> Iterator[list[Word]]:
     yield sentence[start:]
 
 
-def _locate(line: str, words: list[Word]) -> Located:
+def _locate(line: str, words: list[Word], alone: bool) -> Located:
     if words[-1][0] in ",;:" and len(words) > 1:
         words = [*words[:-1], (".", words[-1][1], words[-1][2], LOCKED)]
     elif words[-1][0] not in ENDINGS:
@@ -125,7 +127,7 @@ def _locate(line: str, words: list[Word]) -> Located:
         previous_end = end
     if len(spans) > 1 and spans[-1][0] == last and line[last : last + 1].strip():
         guards[-2] |= NO_DELETE | PINNED
-    return Located(keys, spans, guards)
+    return Located(keys, spans, guards, alone)
 
 
 def _mark_names(line: str, keys: list[str], spans: list[tuple[int, int]], guards: list[int]) -> None:

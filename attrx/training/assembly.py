@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -60,12 +60,14 @@ def assemble(
 
     table = attribute.word_table()
     writable = _writable(attribute, text, pairs, table, seed)
+    usual_tags = _usual_tags(text, set(words))
     vocabulary = Vocabulary(
         words,
         list(dict.fromkeys([*writable, *filter(attribute.may_write, inherited.writable if inherited else ())]))[
             :_WRITABLE
         ],
-        _usually_content(text, is_content, set(words)),
+        [word for word, tag in usual_tags.items() if is_content(word, tag)],
+        _marker_table(attribute, markers, usual_tags),
         inherited.pieces.serialized_model_proto() if inherited else train_pieces(lower),
         table,
     )
@@ -120,12 +122,17 @@ def _writable(attribute: Attribute, text: Text, pairs: PairMaker, table: WordTab
     return [word for word in allowed if needed[word] > 1] or allowed or [","]
 
 
-def _usually_content(text: Text, is_content: Callable[[str, str], bool], words: set[str]) -> list[str]:
-    """Stands in for the tagger when candidates are compared at inference."""
-    votes: Counter[str] = Counter()
-    for (word, tag), count in Counter(pair for s in text.train for pair in zip(s.words, s.tags, strict=True)).items():
-        votes[word] += count if is_content(word, tag) else -count
-    return [word for word, vote in votes.items() if vote > 0 and word in words]
+def _usual_tags(text: Text, words: set[str]) -> dict[str, str]:
+    """Stands in for the tagger at inference."""
+    counts = Counter(pair for sentence in text.train for pair in zip(sentence.words, sentence.tags, strict=True))
+    return {word: tag for (word, tag), _ in reversed(counts.most_common()) if word in words}
+
+
+def _marker_table(attribute: Attribute, markers: Markers, tags: Mapping[str, str]) -> dict[str, tuple[int, int]]:
+    """Holds only what the attribute's rules can ask about."""
+    weakest = min(filter(None, (attribute.rules.evidence, attribute.rules.evidence_in_passing)), default=float("inf"))
+    found = {word: markers.strength(word, tag) for word, tag in tags.items()}
+    return {word: (attribute.values.index(value), int(100 * s)) for word, (value, s) in found.items() if s >= weakest}
 
 
 def _count(network: Network, vocabulary: Vocabulary, attribute: Attribute, text: Text) -> None:

@@ -38,9 +38,14 @@ class Markers:
             if not guard_of(word)
         }
 
-    def value_of(self, word: str, tag: str) -> str | None:
+    def strength(self, word: str, tag: str) -> tuple[str | None, float]:
+        """The value that a word leans to, and how far; above 1, it marks that value."""
         value, margin = self.weights.get(word, (None, 0.0))
-        return value if margin > self.threshold * (_NOUN_FACTOR if is_noun(tag) else 1) else None
+        return value, margin / (max(self.threshold, 1e-3) * (_NOUN_FACTOR if is_noun(tag) else 1))
+
+    def value_of(self, word: str, tag: str) -> str | None:
+        value, strength = self.strength(word, tag)
+        return value if strength > 1 else None
 
     def spans(self, sentence: Sentence) -> Iterator[tuple[int, int]]:
         """Runs of words that mark the sentence's own value."""
