@@ -135,6 +135,10 @@ class Attribute:
         """The generator first learns to undo corruptions. `swap_markers()` builds the default corruptor."""
         return swap_markers()
 
+    def example(self, sentence: Sentence, value: str) -> Sequence[Change]:
+        """Changes, if any, that reach `value` so well that the generator should learn to make them, not undo them."""
+        return ()
+
     def decoys(self, sentence: Sentence, corruptor: Corruptor, random: Random) -> Iterable[Sequence[Change]]:
         """Changes after which a sentence has lost its value although its words still suggest it.
 

@@ -36,6 +36,7 @@ class Prices:
     leftover: float = 0.4  # a nat, above the first, of a word's log-odds for the source value
     repeat: float = 2.0  # an uncommon word that stands twice
     likelihood: float = 0.2  # a nat of the generator's own doubt
+    variety: float = 0.0  # taken off for each such nat if the rewrite grew, or one stock phrase would always win
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,6 @@ class Recipe:
     word_dropout: float = 0.05
     agreement: float = 0.6  # keep a sentence if a simple classifier gives its label at least this probability
     collaboration: float = 0.02  # share of the gradient of class_td and class_btd that reaches the classifier
-    mirrored: tuple[str, ...] = ()  # values whose corruptions are good enough to be targets too
     restoration: float = 0.0  # weight, beside the price, of corruptions not restored when checkpoints are compared
 
     def of_paper(self) -> "Recipe":
@@ -78,6 +78,7 @@ class Rules:
     # A sentence is neutral, and stays, unless one of its words marks a value this strongly; 1 is a sure marker.
     evidence: float = 0.0  # for a whole sentence that is alone on its line
     evidence_in_passing: float = 0.0  # for one among others, a heading, a cell or a fragment
+    heat: float = 1.0  # scales the temperatures of the samples, in training too
     no_retry: tuple[str, ...] = ()  # targets for which the greedy rewrite is final
     # Targets reached by one kind of action alone. "delete" drops whole phrases, names and numbers included.
     only: Mapping[str, Literal["delete", "insert"]] = field(default_factory=dict)

@@ -40,4 +40,4 @@ def tiny_objective(recipe=None, device="cpu"):
     attribute.name, attribute.values = "heat", VALUES
     lexicon = Lexicon(COUNTS, vocabulary(), VALUES, lambda word, tag: tag == "NN", torch.device(device))
     network = Network(vocabulary(), attribute, recipe).to(device)
-    return Objective(network, lexicon, PairMaker(corrupt, VALUES, ()), attribute, recipe)
+    return Objective(network, lexicon, PairMaker(attribute, corrupt), attribute, recipe)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from attrx.inference.runtime import Array, Runtime
-from attrx.model.dice import temperatures
 from attrx.model.vocabulary import Vocabulary
 from attrx.text.actions import COPY, DELETE, Step
 
@@ -21,17 +20,17 @@ class Draft(NamedTuple):
 
 def decode(
     runtime: Runtime, vocabulary: Vocabulary, sentences: Sequence[Sequence[str]], memory: Array, guards: Array,
-    target: int, count: int,
+    target: int, temperatures: Sequence[float],
 ) -> list[Draft]:  # fmt: skip
-    """memory [B, L, D], guards [B, L] -> `count` drafts for each sentence in turn; the first of each is greedy."""
-    size, length = guards.shape
+    """memory [B, L, D], guards [B, L] -> for each sentence in turn, a draft at each temperature."""
+    (size, length), count = guards.shape, len(temperatures)
     steps: list[list[Step]] = [[] for _ in range(size * count)]
     log_p = np.zeros(size * count)
     live = np.arange(size * count)
     lengths, targets = np.full(len(live), length), np.full(len(live), target)
     state = np.zeros((len(live), memory.shape[2] * 3 // 2), np.float32)
     pointer = np.zeros(len(live), np.int64)
-    dice = _Dice(sentences, count)
+    dice = _Dice(sentences, temperatures)
     for turn in range(2 * length + 8):
         own = live // count
         position, kind, word, score, state, pointer = runtime.run(
@@ -54,10 +53,9 @@ def decode(
 class _Dice:
     """Evenly spread numbers that depend on the sentence alone, so that sampling gives the same result every time."""
 
-    def __init__(self, sentences: Sequence[Sequence[str]], count: int) -> None:
-        self.count = count
-        if count > 1:
-            self.temperatures = np.array(temperatures(count))
+    def __init__(self, sentences: Sequence[Sequence[str]], temperatures: Sequence[float]) -> None:
+        self.count, self.temperatures = len(temperatures), np.array(temperatures)
+        if self.count > 1:
             self.seeds = np.array([zlib.crc32(" ".join(words).encode(errors="replace")) / 2**16 for words in sentences])
 
     def roll(self, turn: int, rows: Array) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from attrx.inference.batching import FOREIGN, KNOWN, MARKED_VALUE, STRENGTH, Batcher
 from attrx.inference.decoding import Draft, decode
 from attrx.inference.runtime import Array, Runtime
+from attrx.model.dice import temperatures
 from attrx.model.folder import Settings
 from attrx.model.vocabulary import SLOTS, Vocabulary
 from attrx.text.actions import CAPITAL, DELETE, INSERT, LOCKED, REPLACE, Step, follow, restricted
@@ -102,6 +103,7 @@ class Rewriter:
     def _drafts(self, outcomes: Sequence[Outcome], target: int, count: int) -> list[list[Draft]]:
         """The distinct drafts among `count` for each sentence."""
         only = self.settings.rules.only.get(self.settings.values[target])
+        heats = temperatures(count, self.settings.rules.heat)
         result: list[list[Draft]] = [[] for _ in outcomes]
         for rows, words in self.batcher.batches([outcome.sentence.words for outcome in outcomes], count):
             sentences = [outcomes[row].sentence for row in rows]
@@ -110,7 +112,7 @@ class Rewriter:
             source = np.array([outcomes[row].source for row in rows], np.int64)
             (memory,) = self.runtime.run("encode", features=words[..., :SLOTS], source=source)
             keys = [sentence.words for sentence in sentences]
-            drafts = decode(self.runtime, self.vocabulary, keys, memory, restricted(guards, only), target, count)
+            drafts = decode(self.runtime, self.vocabulary, keys, memory, restricted(guards, only), target, heats)
             for index, (row, sentence) in enumerate(zip(rows, sentences, strict=True)):
                 distinct: dict[tuple[str, ...], Draft] = {}
                 for raw, log_p in {tuple(d.steps): d for d in drafts[index * count : (index + 1) * count]}.values():

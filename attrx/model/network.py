@@ -82,7 +82,7 @@ class Network(nn.Module):
             + prices.rejected * (confidence < self.accepted).float()
             + prices.cnt * tally[:, 1]
             + prices.edit * tally[:, 0]
-            + prices.likelihood * tally[:, 2]
+            + (prices.likelihood - prices.variety * (length > before[:, 2]).float()) * tally[:, 2]
             + prices.shortening * (before[:, 2] - length).relu()
             + wording
             + prices.leftover * leftover

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from attrx.text.actions import DELETE, INSERT, Step
 from attrx.text.edits import Edit
-from attrx.text.english import BEFORE_NOT, article
+from attrx.text.english import AFTER_PRONOUN, BEFORE_NOT, PRONOUNS, article
 from attrx.text.sentences import Located
 from attrx.text.words import is_word
 
@@ -58,7 +58,10 @@ def _pieces(line: str, sentence: Located, steps: list[Step]) -> list[_Piece]:
         else:
             attached = position and not here.gap and is_word(pieces[position - 1].key)
             gap = "" if word == "," else " " if attached else here.gap
-            pieces[position] = _Piece(gap, word.upper() if shouting else _cased_like(word, here.text), word, -1)
+            text = word
+            if attached and here.text[0] in "'’" and word in AFTER_PRONOUN and pieces[position - 1].key in PRONOUNS:
+                gap, text = "", here.text[0] + AFTER_PRONOUN[word]
+            pieces[position] = _Piece(gap, text.upper() if shouting else _cased_like(text, here.text), word, -1)
     return pieces
 
 
@@ -73,7 +76,7 @@ def _respell(left: _Piece, right: _Piece) -> None:
     is_clitic = right.origin >= 0 and (right.text.lower() != right.key or not right.gap) and right.key == "not"
     if is_clitic and left.key in BEFORE_NOT and right.text.lower() != "not":
         left.text = _cased_like(BEFORE_NOT[left.key], left.text)
-    elif is_clitic or (right.text[:1] in ("'", "’") and right.key.isalpha()):
+    elif is_clitic or (right.origin >= 0 and right.text[:1] in ("'", "’") and right.key.isalpha()):
         right.gap, right.text = " ", right.key.upper() if right.text.isupper() else right.key
     elif left.text.lower() in ("ca", "wo", "ai", "sha") and left.text.lower() != left.key.lower():
         left.text = _cased_like(left.key, left.text)

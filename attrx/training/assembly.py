@@ -51,7 +51,7 @@ def assemble(
 
     markers = Markers(text.train, attribute.values)
     corruptor = attribute.corruptor(text.train, lambda: MarkerSwap(text.train, markers, _directions(words, vectors)))
-    pairs = PairMaker(corruptor, attribute.values, recipe.mirrored)
+    pairs = PairMaker(attribute, corruptor)
 
     @cache
     def is_content(word: str, tag: str) -> bool:

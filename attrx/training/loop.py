@@ -13,7 +13,7 @@ from attrx.training import checkpoint
 from attrx.training.checkpoint import Progress
 from attrx.training.display import Display
 from attrx.training.hardware import Hardware
-from attrx.training.objective import CRITICS, Objective
+from attrx.training.objective import CRITICS, SEARCH, Objective
 from attrx.training.stages import Batches, Stage, plan
 from attrx.training.text import Text
 from attrx.training.validation import validate
@@ -102,7 +102,8 @@ class Trainer:
             with self.hardware.autocast():
                 cost, figures, examples = validate(self.objective, self.dev)
             entry["dev"] = {name: round(figure, 4) for name, figure in figures.items()}
-            if cost < progress.best_cost or not progress.best_weights:
+            # Only the last stage trains under all six losses, so only its checkpoints can be kept.
+            if stage.name == SEARCH and (cost < progress.best_cost or not progress.best_weights):
                 progress.best_cost, progress.best_figures = cost, figures
                 progress.best_weights = {
                     name: tensor.to("cpu", copy=True) for name, tensor in network.state_dict().items()

@@ -30,9 +30,7 @@ class Objective(nn.Module):
         super().__init__()
         self.network, self.lexicon, self.pairs = network, lexicon, pairs
         self.attribute, self.recipe = attribute, recipe
-        self.search = Search(
-            network, lexicon, [attribute.rules.only.get(value) for value in attribute.values], recipe.most_edits
-        )
+        self.search = Search(network, lexicon, attribute, recipe.most_edits)
         self.value_count = len(attribute.values)
         self.weights = {**asdict(recipe.weights), "language_model": 1.0}
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from attrx.plugin import Change, Corruptor, Sentence
+from attrx.plugin import Attribute, Change, Corruptor, Sentence
 from attrx.text.actions import DELETE, INSERT, REPLACE, Step
 
+_EXAMPLES = 0.5  # share of pairs that follow a plugin's example, where it has one
 _PLAIN = 0.04  # share of pairs that rebuild a sentence under its own value: the paper's own `rec`
 
 
@@ -44,23 +45,21 @@ def restoring(words: Sequence[str], changes: Sequence[Change]) -> tuple[list[str
 
 
 class PairMaker:
-    def __init__(self, corruptor: Corruptor, values: Sequence[str], mirrored: Sequence[str]) -> None:
-        self.corruptor, self.values, self.mirrored = corruptor, values, mirrored
+    def __init__(self, attribute: Attribute, corruptor: Corruptor) -> None:
+        self.attribute, self.corruptor, self.values = attribute, corruptor, attribute.values
 
     def __call__(self, sentence: Sentence, random: Random) -> Pair | None:
-        count = len(self.values)
+        words, count = sentence.words, len(self.values)
         own = self.values.index(sentence.value) if sentence.value else random.randrange(count)
         other = (own + random.randrange(1, count)) % count
         if not sentence.value:
-            return Pair(sentence.words, own, other, ())
+            return Pair(words, own, other, ())
         if random.random() < _PLAIN:
-            return Pair(sentence.words, own, own, ())
+            return Pair(words, own, own, ())
+        if (example := self.attribute.example(sentence, self.values[other])) and random.random() < _EXAMPLES:
+            return Pair(words, own, other, align((start, words[start:end], new) for start, end, new in example))
         changes = self.corruptor(sentence, self.values[other], random)
         if changes is None:
             return None
-        if self.values[other] in self.mirrored and random.random() < 0.6:
-            return Pair(
-                sentence.words, own, other, align((c.start, sentence.words[c.start : c.end], c.words) for c in changes)
-            )
-        corrupted, steps = restoring(sentence.words, changes)
+        corrupted, steps = restoring(words, changes)
         return Pair(corrupted, other, own, steps)

@@ -1,6 +1,5 @@
 """Sample rewrites, price them and keep the cheapest, all in tensors. K is the number of samples a sentence."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -10,6 +9,7 @@ from attrx.model.dice import temperatures
 from attrx.model.encoder import WIDTH
 from attrx.model.generator import Edits
 from attrx.model.network import Network
+from attrx.plugin import Attribute
 from attrx.text.actions import COPY, DELETE, REPLACE, restricted
 from attrx.training.lexicon import Batch, Lexicon
 
@@ -30,10 +30,9 @@ def lengths_of(ids: Tensor) -> Tensor:
 
 
 class Search:
-    def __init__(self, network: Network, lexicon: Lexicon, only: Sequence[str | None], most_edits: int) -> None:
-        """`only` gives, for each target value, the one kind of action that it is limited to."""
-        self.network, self.lexicon, self.most_edits = network, lexicon, most_edits
-        self.guards = torch.stack([restricted(lexicon.guards, kind) for kind in only])
+    def __init__(self, network: Network, lexicon: Lexicon, attribute: Attribute, most_edits: int) -> None:
+        self.network, self.lexicon, self.most_edits, self.heat = network, lexicon, most_edits, attribute.rules.heat
+        self.guards = torch.stack([restricted(lexicon.guards, attribute.rules.only.get(v)) for v in attribute.values])
 
     def sample(self, ids: Tensor, memory: Tensor, target: Tensor, count: int) -> tuple[Edits, Tensor]:
         """ids [B, L], memory [B, L, D], target [B] -> edits [B * K, T] and their log p [B * K]. The first is greedy."""
@@ -41,7 +40,7 @@ class Search:
         origin = torch.arange(len(ids), device=device).repeat_interleave(count)
         lengths, guards = lengths_of(ids), self.guards[target[:, None], ids]
         dice = torch.rand(self.most_edits, len(origin), 3, device=device)
-        dice[..., 0] = torch.tensor(temperatures(count), device=device).repeat(len(ids))
+        dice[..., 0] = torch.tensor(temperatures(count, self.heat), device=device).repeat(len(ids))
         steps = torch.zeros(3, len(origin), self.most_edits + 1, dtype=torch.long, device=device)
         steps[0] = lengths[origin, None] - 1
         score = torch.zeros(len(origin), device=device)

@@ -124,6 +124,8 @@ def _opened_clause(sentence: Sentence, position: int, finite: list[int]) -> Kind
 
 def _unmarked_clause(sentence: Sentence, position: int, verbs: list[Verb]) -> tuple[Kind, int]:
     """The kind and the start of a clause that no conjunction or pronoun opened."""
+    if _subject_after(sentence, position):
+        return "main", position
     after = verbs[-1].position + 1 if verbs else 0
     breaks = [
         i + 1

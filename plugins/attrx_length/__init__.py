@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrx.plugin import Attribute, Corpus, Corruptor, Download, Prices, Recipe, Row, Rules, Sentence, Weights
+from attrx.plugin import Attribute, Change, Corpus, Corruptor, Download, Prices, Recipe, Row, Rules, Sentence, Weights
 from attrx_english.corpora import ENGLISH_CORPORA
 
 if TYPE_CHECKING:
@@ -44,13 +44,13 @@ class Length(Attribute):
     corpora = (*ENGLISH_CORPORA, _NEWS)
     folder = Path(__file__).parent
     recipe = Recipe(
-        weights=Weights(rec=1.0, cnt=0.01, class_td=0.05, back_rec=0.02, class_btd=0.01),
+        weights=Weights(rec=1.0, cnt=0.01, class_td=0.01, back_rec=0.02, class_btd=0.01),
         prices=Prices(
-            class_td=1.5,
+            class_td=0.3,
             rejected=0,
             back_rec=0.02,
             cnt=0.1,
-            edit=0,
+            edit=0.3,
             shortening=0,
             fluency=0.6,
             strain=0,
@@ -58,20 +58,22 @@ class Length(Attribute):
             unlike=0,
             leftover=0,
             likelihood=0.3,
+            variety=0.75,
         ),
-        critics=600_000,
-        warm_up=900_000,
-        search=20_000,
+        critics=500_000,
+        warm_up=1_100_000,
+        search=6_000,
         samples=4,
         most_edits=30,
         longest=56,
         word_dropout=0.1,
         agreement=0,
-        mirrored=("short",),
         restoration=100,
     )
     # 0.891 is the probability at log-odds 2.1: see LengthHead.
-    rules = Rules(settled=0.891, accepted=0.891, no_retry=("short",), only={"short": "delete", "long": "insert"})
+    rules = Rules(
+        settled=0.891, accepted=0.891, heat=0.65, no_retry=("short",), only={"short": "delete", "long": "insert"}
+    )
 
     def head(self, width: int) -> nn.Module:
         from attrx_length.head import LengthHead
@@ -87,6 +89,11 @@ class Length(Attribute):
         from attrx_length import corpus
 
         return corpus.Corruptor(sentences)
+
+    def example(self, sentence: Sentence, value: str) -> Sequence[Change]:
+        from attrx_length.corpus import stripping
+
+        return stripping(sentence) if value == "short" else ()
 
     def may_write(self, word: str) -> bool:
         from attrx_length.phrases import NEGATIONS

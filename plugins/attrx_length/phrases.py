@@ -1,5 +1,6 @@
 """Which words of a tagged sentence are optional. The rules make training text; they never see a user's."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -27,10 +28,39 @@ _REPORTING = frozenset(
     "say says said claim claims claimed think thinks thought believe believes suggest suggests found "
     "shows showed".split()
 )
+_TAKE_INFINITIVE = frozenset(
+    "ask asks asked tell tells told order orders ordered urge urges urged allow allows allowed force forces forced "
+    "want wants wanted expect expects expected".split()
+)
 _LONGEST_RESULT = 19  # words; a longer result means that the rules misread the sentence
 _NEED_A_PLACE = frozenset(
     "put puts placed take takes took taken keep keeps kept bring brings brought spend spent leave left".split()
 )
+
+
+# One letter a word: a Preposition, Determiner, Adjective, common Noun, name or pronoun (O), Verb, or End of a clause;
+# T and W are the two halves of "this week".
+_CLASS_OF_WORD = dict.fromkeys(
+    "in on at by near with for during after before from through under across along".split(), "P"
+)
+_CLASS_OF_WORD |= dict.fromkeys("the a an his her my our their your its".split(), "D") | dict.fromkeys(
+    "this last every".split(), "T"
+)
+_CLASS_OF_WORD |= dict.fromkeys(". , ! ? and but when because".split(), "E") | dict.fromkeys(_PERIODS, "W")
+_CLASS_OF_TAG = {
+    "JJ": "A",
+    "NN": "N",
+    "NNS": "N",
+    "NNP": "O",
+    "PRP": "O",
+    "RB": "O",
+    "RP": "O",
+    "VBD": "V",
+    "VBG": "V",
+    "VB": "V",
+    "VBN": "V",
+}
+_CLOSING_PHRASE = re.compile(r"(?<=[NWO])(?:P[DT]?A?[NW]{1,2}|TW)(?=[EP])|(?<=[VA])(?:PDA?[NW]{1,2}|TW)(?=[EP])")
 
 
 def optional_words(sentence: Sentence) -> set[int]:
@@ -54,6 +84,22 @@ def optional_words(sentence: Sentence) -> set[int]:
     if len(kept_quotes) % 2 or not 3 <= _size(plain, gone, len(rest)) <= _LONGEST_RESULT:
         return set()
     return dropped | {rest[position] for position in gone}
+
+
+def modifiers(sentence: Sentence) -> list[range]:
+    """Adjectives, adverbs, and short phrases of place or time that end a clause. None holds a name or a number."""
+    words, tags = sentence.words, sentence.tags
+    found = [
+        range(position, position + 1)
+        for position in sorted(_adverbs(sentence) | _adjectives(sentence))
+        if words[position] != ","
+    ]
+    for phrase in _CLOSING_PHRASE.finditer(
+        "".join(_CLASS_OF_WORD.get(w) or _CLASS_OF_TAG.get(t, "x") for w, t in zip(words, tags, strict=True))
+    ):
+        if _NEED_A_PLACE.isdisjoint(words[max(0, phrase.start() - 4) : phrase.start()]):
+            found += [range(*phrase.span())] * 2
+    return found
 
 
 def _size(sentence: Sentence, gone: set[int], end: int) -> int:
@@ -162,6 +208,7 @@ def _boundaries(sentence: Sentence, start: int, verbs: Sequence[Verb]) -> Iterat
             tag in ("VBG", "VBN")
             or tag == "TO"
             and position > start + 5
+            and _TAKE_INFINITIVE.isdisjoint(since_verb)
             or word in ("this", "last", "next", "every")
             and words[position + 1] in _PERIODS
         ):
@@ -178,6 +225,8 @@ def _adverbs(sentence: Sentence) -> set[int]:
         ] in ("and", "or", "so", "as", "more", "for", "until", "by")
         if tags[position] == "RB" and optional and not needed and not (word == "too" and words[position + 1] != "."):
             found.add(position)
+            if word == "now" and words[position - 1] == "right":
+                found.add(position - 1)
             if words[position + 1] == "," == words[position - 1]:
                 found |= {position - 1, position + 1}
     return found

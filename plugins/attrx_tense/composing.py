@@ -20,14 +20,20 @@ _SUBORDINATORS = [(word, "WRB") for word in "when when when whenever where".spli
 _SUBORDINATORS += [
     (word, "IN") for word in "if if because because while although after before until unless once as".split()
 ]
+_PREPOSITIONS = frozenset("of to in on at from with near for by under behind".split())
 _OBJECTS = frozenset(("him", "them", "me", "us", "Mary", "Tom"))
 _LONGEST_PART = 11  # words; longer ones more often hide a verb that the tagger missed
-_REPORTING = (
-    ("says", "say", "said"),
-    ("thinks", "think", "thought"),
-    ("warns", "warn", "warned"),
-    ("shows", "show", "showed"),
-)
+_PERCEIVING = ("see", "hear", "watch", "make", "help", "let")
+_REPORTING = ("say", "think", "warn", "show", "report", "claim")
+
+
+def _finite_tag(tense: str, plural: bool) -> str:
+    return "VBD" if tense == "past" else "VBP" if plural else "VBZ"
+
+
+def _agreeing(verb: str, tense: str, plural: bool) -> tuple[str, str]:
+    form = inflect("past", verb) if tense == "past" else verb if plural else inflect("third", verb)
+    return form, _finite_tag(tense, plural)
 
 
 class Composer:
@@ -60,11 +66,7 @@ class Composer:
         phrase = self._clause(tense)
         if chance() < 0.15:
             plural = chance() < 0.5
-            verb = (
-                (choice(_REPORTING)[2], "VBD")
-                if tense == "past"
-                else (choice(_REPORTING)[plural], "VBP" if plural else "VBZ")
-            )
+            verb = _agreeing(choice(_REPORTING), tense, plural)
             phrase = [*self._noun(plural), verb, *[("that", "IN")] * (chance() < 0.8), *phrase]
         for _ in range(choice((0, 1, 1, 1, 2))):
             if chance() < 0.45:
@@ -81,6 +83,15 @@ class Composer:
             phrase = [*choice(self.places), *[_COMMA] * (chance() < 0.7), *phrase]
         return self._finished([*phrase, (".", ".")], tense)
 
+    def heading(self) -> Sentence:
+        """A bare noun phrase, which has no tense even if it ends in a word like "results"."""
+        choice, chance = self.random.choice, self.random.random
+        phrase = choice(self.nouns[chance() < 0.6])[1:]
+        if len(phrase) == 1 and chance() < 0.7:
+            phrase = [choice(self.nouns[False])[-1], *phrase]
+        words, tags = zip(*phrase, *(choice(self.places) if chance() < 0.15 else []), (".", "."), strict=True)
+        return Sentence([word.lower() for word in words], list(tags), None)
+
     def _finished(self, phrase: Phrase, tense: str) -> Sentence:
         (first, *words), tags = zip(*map(self._varied, phrase), strict=True)
         return Sentence([first.lower(), *words], list(tags), tense)
@@ -94,7 +105,7 @@ class Composer:
         (verb, tag), *rest = self._predicate(tense, plural)
         if verb in BE | DO or tag == "MD" or (verb in HAVE and "VBN" in [tag for _, tag in rest[:2]]):
             return [*opening, (verb, tag), *negation, *subject, *(item for item in rest if item[0] != "not")]
-        do = ("did", "VBD") if tense == "past" else ("do", "VBP") if plural else ("does", "VBZ")
+        do = _agreeing("do", tense, plural)
         main = (
             (verb if tag == "VBP" else inflect("base", verb), "VB")
             if tag[0] == "V"
@@ -108,8 +119,14 @@ class Composer:
     def _predicate(self, tense: str, plural: bool) -> Phrase:
         choice, chance = self.random.choice, self.random.random
         if chance() < 0.12:
-            return [self._verb("VBD" if tense == "past" else "VBP" if plural else "VBZ")]
+            return [self._verb(_finite_tag(tense, plural))]
         predicate = choice(self.predicates[tense, plural])
+        if chance() < 0.03:  # "hears the owls call": the second verb is no finite one
+            return [
+                _agreeing(choice(_PERCEIVING), tense, plural),
+                *self._noun(chance() < 0.6),
+                (choice(paradigms_of("VBZ"))["VB"], "VB"),
+            ]
         return [
             new
             for item in predicate
@@ -132,11 +149,7 @@ class Composer:
         if subject[0][1] != "PRP":
             if chance() < 0.05:
                 other = chance() < 0.5
-                subject += [
-                    ("that", "WDT"),
-                    *self._noun(other),
-                    self._verb("VBD" if tense == "past" else "VBP" if other else "VBZ"),
-                ]
+                subject += [("that", "WDT"), *self._noun(other), self._verb(_finite_tag(tense, other))]
             elif chance() < 0.15:
                 relative = [choice((("who", "WP"), ("that", "WDT"), ("which", "WDT"))), *self._predicate(tense, plural)]
                 subject += [_COMMA, *relative, _COMMA] if relative[0][0] != "that" and chance() < 0.5 else relative
@@ -180,7 +193,7 @@ class Composer:
         word, tag = item
         chance = self.random.random()
         if tag in ("VBZ", "VBP", "VBD") and word not in BE | HAVE | DO and chance < 0.25:
-            return self._verb(tag)
+            return item if inflect("base", word) in _PERCEIVING else self._verb(tag)
         if tag in ("NN", "NNS") and chance < 0.1:
             return self.random.choice(paradigms_of(tag, *("VBZ",) * (chance < 0.06)))[tag], tag
         return item
@@ -200,19 +213,7 @@ class Composer:
                     "couple",
                 ):
                     self.nouns[phrase[end - 1][1] == "NNS"].append(phrase[start:end])
-                    if start and phrase[start - 1][0] in (
-                        "of",
-                        "in",
-                        "on",
-                        "at",
-                        "from",
-                        "with",
-                        "near",
-                        "for",
-                        "by",
-                        "under",
-                        "behind",
-                    ):
+                    if start and phrase[start - 1][0] in _PREPOSITIONS:
                         self.places.append(phrase[start - 1 : end])
 
     def _take_clause(self, sentence: Sentence) -> None:

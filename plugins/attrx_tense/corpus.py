@@ -24,7 +24,7 @@ _FIXED = {
 
 
 def sort(sentences: Sequence[Sentence], random: Random) -> Iterator[Sentence]:
-    real = [found for sentence in sentences if (found := _labelled(_spelled_out(sentence, random)))]
+    real = [found for sentence in sentences if (found := _labelled(_spelled_out(_retagged(sentence), random)))]
     composer = Composer([sentence for sentence in real if _is_consistent(sentence, finite_verbs(sentence))], random)
     composed = [
         composer.sentence(random.choice(("past", "past", "present")))
@@ -32,7 +32,8 @@ def sort(sentences: Sequence[Sentence], random: Random) -> Iterator[Sentence]:
     ]
     # Short sentences are plentiful and teach little.
     kept = [s for s in real if len(s.words) > 8 or s.words[-1] == "?" or s.value == "future" or random.random() < 0.5]
-    for sentence in kept + composed:
+    headings = [composer.heading() for _ in range(len(composed) // 25)]
+    for sentence in kept + composed + headings:
         if random.random() < 0.1:  # as text without capitals has them
             sentence = sentence._replace(words=[word.lower() for word in sentence.words])
         yield sentence
@@ -95,6 +96,19 @@ def _is_consistent(sentence: Sentence, verbs: Sequence[Verb]) -> bool:
     # A "that" clause gets "will" in a rewrite, so a real one that lacks it would teach the opposite.
     lacks_will = sentence.value == "future" and any(verb.kind == "other" and verb.tense == "present" for verb in verbs)
     return not lacks_will and all(map(fits, verbs)) and _FIXED.isdisjoint(pairwise(sentence.words))
+
+
+def _retagged(sentence: Sentence) -> Sentence:
+    """The tagger takes "talk" in "we walk and talk" for an infinitive, though nothing before it could govern one."""
+    tags = list(sentence.tags)
+    for position, (word, tag) in enumerate(zip(sentence.words, tags, strict=True)):
+        if tag in ("TO", "MD", "VBZ", "VBD") or word == "do":
+            break
+        if tag == "VB":
+            if "VBP" not in tags[:position] or tags[skip_adverbs(tags, position - 1, -1)] != "CC":
+                break
+            tags[position] = "VBP"
+    return sentence._replace(tags=tags)
 
 
 def _spelled_out(sentence: Sentence, random: Random) -> Sentence:

@@ -75,7 +75,8 @@ def _to_future(sentence: Sentence, verb: Verb, will_is_there: bool) -> Iterator[
     after = verb.subject_end or position + 1
     next_word = skip_adverbs(tags, after)
     is_perfect = word in HAVE and tags[next_word] == "VBN"
-    if word in DO and (verb.subject_end or tags[next_word] == "VB" or words[after] == "not"):
+    is_tag_question = words[position - 1] == "," and verb.subject_end == len(words) - 1
+    if is_tag_question or word in DO and (verb.subject_end or tags[next_word] == "VB" or words[after] == "not"):
         yield _swap(position, "will", "MD")
     elif word in BE or is_perfect or tags[position] == "MD":
         while words[after] in _MID_ADVERBS - {"very"} or words[after] in ("not", "usually", "probably"):
