@@ -17,7 +17,7 @@ class Attrx:
     def __init__(self, home, **extra):
         self.home = home
         closed = "http://127.0.0.1:9"
-        self.env = os.environ | {"ATTRX_HOME": str(home), "HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}
+        self.env = os.environ | {"ATTRX_HOME": str(home), "OMP_NUM_THREADS": "1"}
         self.env |= {"http_proxy": closed, "https_proxy": closed, "no_proxy": "127.0.0.1"} | extra
         self.env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{self.env['PATH']}"
 
@@ -48,7 +48,7 @@ class Attrx:
 @pytest.fixture(scope="session", autouse=True)
 def _no_user_models(tmp_path_factory):
     os.environ["ATTRX_HOME"] = str(tmp_path_factory.mktemp("home"))
-    os.environ["HF_HUB_OFFLINE"] = "1"
+    os.environ |= {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path_factory.mktemp("no-vectors"))}
 
 
 @pytest.fixture

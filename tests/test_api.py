@@ -26,6 +26,7 @@ POSITIVE, NEGATIVE = (embedded("sentiment", "test", value) for value in ("positi
     [
         ("past", "She doesn't know where they keep the ladder.", "She didn't know where they kept the ladder."),
         ("past", "Can you hear it?", "Could you hear it?"),
+        ("past", "The plane overshoots the runway.", "The plane overshot the runway."),
         ("past", "He wants to be paid.", "He wanted to be paid."),
         ("present", "The boxes on the shelf were empty.", "The boxes on the shelf are empty."),
         ("present", "The owl swooped and caught a vole.", "The owl swoops and catches a vole."),

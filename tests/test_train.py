@@ -138,6 +138,9 @@ def spanish(words):
     ]
 
 
+SHUFFLED = Random(0).sample(spanish("bcdefghijklmnopqrstuvwxyz"), 2000)
+
+
 def test_a_users_attribute_of_three_values_in_spanish(attrx, tmp_path):
     rows = [
         f"{text};{value.title()}\r\n"
@@ -157,16 +160,7 @@ def test_a_users_attribute_of_three_values_in_spanish(attrx, tmp_path):
         ({"a": spanish(["uno"]) * 3, "b": []}, "has no text for 'b'"),
         ({"a": spanish(["uno", "dos"]), "b": spanish(["tres"])[:9]}, "too few sentences for 'b': 9"),
         ({"a": spanish(["uno", "dos"])}, "needs 2 to"),
-        (
-            dict(
-                zip(
-                    "ab",
-                    zip(*[iter(Random(0).sample(spanish("bcdefghijklmnopq"), 1280))] * 2, strict=True),
-                    strict=True,
-                )
-            ),
-            "cannot tell a from b",
-        ),
+        ({"a": SHUFFLED[:1000], "b": SHUFFLED[1000:]}, "cannot tell a from b"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

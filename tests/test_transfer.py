@@ -126,7 +126,7 @@ def test_other_encodings_come_back_as_they_went(attrx, encoding):
 @pytest.mark.parametrize(
     "template",
     [
-        'id,text\r\n007,We {}.\r\n"2","She said ""hi"", and we {}.\nWe {}."\r\n3,\r\n\r\n4,=We wait',
+        'id,text\r\n007,We {}.\r\n"2","At ""noon"", we {}.\nWe {}."\r\n3,\r\n\r\n4,=We wait',
         "\ufeffsep=;\nExport\n\nText ;n\nWe {}.;1,5\n",
         'n\ttext\n1\tWe {} for 5" nails.\n',
         "text\nAt noon, we {}.\n",

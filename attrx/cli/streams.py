@@ -1,5 +1,6 @@
 """The files and pipes of `attrx transfer`."""
 
+import codecs
 import io
 import os
 import signal
@@ -8,7 +9,6 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TextIO
 
 from attrx.api import Transfer
 from attrx.cli.formats import Style
@@ -53,18 +53,20 @@ class Inputs:
 
 
 @contextmanager
-def open_output(path: Path | None, encoding: str) -> Iterator[TextIO]:
+def open_output(path: Path | None, encoding: str) -> Iterator[codecs.StreamWriter]:
     with replacing(path) if path and path != _STDIN else nullcontext(1) as target:
         try:
-            with open(target, "w", encoding=encoding, newline="", closefd=target != 1) as stream:
-                yield stream
+            with open(target, "wb", closefd=target != 1) as stream:
+                yield codecs.getwriter(encoding)(stream)
         except UnicodeEncodeError as error:
             raise AttrxError(f"a rewrite cannot be written as {encoding}; convert the input to UTF-8") from error
         except BrokenPipeError:
             sys.exit(128 + getattr(signal, "SIGPIPE", 13))
 
 
-def transfer_stream(engine: Transfer, inputs: Inputs, style: Style, output: TextIO, threads: int | None) -> None:
+def transfer_stream(
+    engine: Transfer, inputs: Inputs, style: Style, output: codecs.StreamWriter, threads: int | None
+) -> None:
     waiting: deque[list[Record]] = deque()
 
     def texts() -> Iterator[list[str]]:

@@ -128,7 +128,11 @@ class Rewriter:
 
         With no target, each is read under its own value.
         """
-        price, confidence, profile = np.zeros(len(tried)), np.zeros(len(tried)), np.zeros((len(tried), 3), np.float32)
+        price, log_confidence, profile = (
+            np.zeros(len(tried)),
+            np.zeros(len(tried)),
+            np.zeros((len(tried), 3), np.float32),
+        )
         content = self.vocabulary.content
         for rows, words in self.batcher.batches([follow(o.sentence.words, draft.steps) for o, draft in tried]):
             chosen = [tried[row] for row in rows]
@@ -137,7 +141,7 @@ class Rewriter:
                 for o, (steps, log_p) in chosen
             ]
             source = np.array([outcome.source for outcome, _ in chosen], np.int64)
-            price[rows], confidence[rows], profile[rows] = self.runtime.run(
+            price[rows], log_confidence[rows], profile[rows] = self.runtime.run(
                 "price",
                 features=words[..., :SLOTS],
                 sizes=np.array([_size_after(outcome, draft.steps) for outcome, draft in chosen], np.float32),
@@ -147,7 +151,7 @@ class Rewriter:
                 tally=np.array(tally, np.float32),
                 swaps=self.batcher.padded([_swaps(outcome.sentence.words, draft.steps) for outcome, draft in chosen]),
             )
-        return price, confidence, profile
+        return price, np.exp(log_confidence), profile
 
 
 def _swaps(words: list[str], steps: list[Step]) -> list[str]:

@@ -1,5 +1,7 @@
 """The whole network, and the price of a rewrite."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -50,12 +52,11 @@ class Network(nn.Module):
 
         features [B, L, S]; sizes, source, target [B]; before [B, 3], the `profile` of each source sentence;
         tally [B, 3]: edits made, content words lost, -log p_G; swaps [B, 2 * T, S]: replaced words, each
-        followed by its replacement, padded. Returns price [B], p_C(target) [B], and
+        followed by its replacement, padded. Returns price [B], log p_C(target) [B], and
         profile [B, 3]: language-model loss, unigram loss and length.
         """
         prices, words, mask = self.prices, features[..., 0], word_mask(features)
         class_loss = -self.classifier(features, sizes).gather(1, target[:, None])[:, 0]
-        confidence = (-class_loss).exp()
         rarity, leaning = self.rarity[words] * mask, self.leaning[words]
         length = mask.float().sum(1)
         loss, wording = rarity.sum(1), torch.zeros_like(length)
@@ -79,7 +80,7 @@ class Network(nn.Module):
         repeats = (((words[:, None] == words[..., None]).float().sum(2) > 1) & uncommon).float().sum(1) / 2
         price = (
             prices.class_td * class_loss
-            + prices.rejected * (confidence < self.accepted).float()
+            + prices.rejected * (class_loss > -math.log(self.accepted)).float()
             + prices.cnt * tally[:, 1]
             + prices.edit * tally[:, 0]
             + (prices.likelihood - prices.variety * (length > before[:, 2]).float()) * tally[:, 2]
@@ -88,7 +89,7 @@ class Network(nn.Module):
             + prices.leftover * leftover
             + prices.repeat * repeats
         )
-        return price, confidence, profile
+        return price, -class_loss, profile
 
 
 def _of_value(leaning: Tensor, value: Tensor) -> Tensor:

@@ -69,7 +69,7 @@ class Trainer:
             speed = progress.step * stage.batch * self.hardware.processes / progress.stage_seconds
             left = progress.stage_seconds / done * (sum(later.cost for later in remaining) / stage.cost - done)
             display.advance(stage.name, done, speed, left, recent)
-            reports = max(1, min(_REPORTS, stage.steps // 40, allowed // 10))
+            reports = max(1, int(min(_REPORTS, stage.steps / 40, allowed / 10)))
             if int(done * reports) > int(before * reports):
                 self._report(stage, speed, recent, display)
                 recent.clear()

@@ -14,7 +14,7 @@ from attrx.plugin import Change, Sentence, is_noun
 from attrx.text.words import guard_of
 
 _SURE = 1.7  # a word with this weight for one value over the next marks it
-_MARKED_SHARE = 0.12  # of all words; where sure markers are fewer, the next strongest make up the share
+_MARKED_SHARE = 0.1  # of all words; where sure markers are fewer, the next strongest make up the share
 _NOUN_FACTOR = 1.8  # a noun is content unless it marks a value very strongly
 _LONGEST_SPAN = 3
 _SHORTLIST = 6
@@ -29,9 +29,14 @@ class Markers:
         weights = fit_weights(features, [values.index(s.value) for s in labelled], strength=1.0)[:-1]
         ordered = np.sort(weights, 1)
         margins = ordered[:, -1] - ordered[:, -2]
-        strongest = margins.argsort()[::-1]
-        shares = np.asarray(features.sum(0))[0, strongest].cumsum() / features.sum()
-        self.threshold = min(_SURE, margins[strongest[shares.searchsorted(_MARKED_SHARE)]])
+        # Weights are smaller in a small corpus, so the threshold comes down until enough words pass it.
+        nouns = Counter(word for s in labelled for word, tag in zip(s.words, s.tags, strict=True) if is_noun(tag))
+        counts = np.asarray(features.sum(0))[0]
+        is_mostly_noun = 2 * np.array([nouns[word] for word in counter.get_feature_names_out()]) > counts
+        adjusted = margins / np.where(is_mostly_noun, _NOUN_FACTOR, 1)
+        strongest = adjusted.argsort()[::-1]
+        shares = counts[strongest].cumsum() / counts.sum()
+        self.threshold = min(_SURE, 0.9 * adjusted[strongest[shares.searchsorted(_MARKED_SHARE)]])
         self.weights = {
             word: (values[weights[column].argmax()], float(margins[column]))
             for word, column in counter.vocabulary_.items()

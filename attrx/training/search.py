@@ -79,9 +79,9 @@ class Search:
         swaps = (swaps * (edits.kind == REPLACE)[..., None]).flatten(1)
         nothing = torch.zeros(size, 3, device=device)
         _, _, before = self._price(batch.ids, batch.source, batch.source, nothing, nothing, swaps[::count])
-        price, confidence = torch.full_like(score, torch.inf), torch.zeros_like(score)
+        price, log_confidence = torch.full_like(score, torch.inf), torch.zeros_like(score)
         own = origin[distinct]
-        price[distinct], confidence[distinct], _ = self._price(
+        price[distinct], log_confidence[distinct], _ = self._price(
             ids[distinct], batch.source[own], target[own], before[own], tally[distinct], swaps[distinct]
         )
 
@@ -99,7 +99,7 @@ class Search:
             _trimmed_edits(edits.take(best)),
             _trimmed_edits(back.take(best)),
             price[best],
-            confidence[best],
+            log_confidence[best].exp(),
         )
 
     def _price(

@@ -27,8 +27,8 @@ class Tense(Attribute):
             class_td=0.5, rejected=0, back_rec=0.3, edit=0, shortening=0, fluency=0, leftover=0, repeat=0, likelihood=1
         ),
         critics=500_000,
-        warm_up=2_000_000,
-        search=40_000,
+        warm_up=1_700_000,
+        search=24_000,
         samples=4,
         most_edits=12,
         longest=42,

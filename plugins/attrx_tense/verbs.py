@@ -1,5 +1,6 @@
 """English verb forms, from lemminflect's tables and from spelling rules for verbs that it lacks."""
 
+import re
 from functools import cache
 
 from lemminflect import Inflections, getAllInflections
@@ -7,8 +8,11 @@ from lemminflect import Inflections, getAllInflections
 from attrx.plugin import Transform, WordTable
 
 _HINT_TAGS = ("VB", "VBZ", "VBD", "VBN", "NN", "NNS")
-# Verbs whose past form belongs, far more often, to another verb.
-_RARER_TWINS = frozenset("annexe develope lassoo psyche tare gell".split())
+# Entries with a wrong form, or with a past form that belongs far more often to another verb.
+_LEFT_OUT = frozenset(
+    "annexe bestride bide develope distil empanel fee forego foreswear gell impanel instal instil jell joyride "
+    "lassoo login okay psyche tare torpedo wrought".split()
+)
 _SILENT_E = r"(iz|is|at|[vcu]|[^aeioulr]l|dg|ur|^[^aeiou]+[aeiou][bdgkmnpt])"
 _RULES = {
     "past": [
@@ -38,7 +42,9 @@ _RULES = {
 @cache
 def _paradigms() -> list[dict[str, tuple[str, ...]]]:
     lemmas = sorted(lemma for lemma in Inflections()._getInflDict() if lemma.isalpha() and lemma.islower())
-    return [getAllInflections(lemma) for lemma in lemmas if lemma not in _RARER_TWINS]
+    paradigms = (getAllInflections(lemma) for lemma in lemmas if lemma not in _LEFT_OUT)
+    # The tables spell some forms of one-word verbs apart: "over shot", "proof-read".
+    return [{tag: tuple(re.sub("[ -]", "", form) for form in forms) for tag, forms in p.items()} for p in paradigms]
 
 
 @cache

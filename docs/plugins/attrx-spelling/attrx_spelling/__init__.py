@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrx.plugin import Attribute, Corpus, Prices, Recipe, Row
+from attrx.plugin import Attribute, Change, Corpus, Corruptor, Prices, Recipe, Row, Sentence
 
 if TYPE_CHECKING:
+    from random import Random
+
     from torch import nn
 
 WORDS = {
@@ -44,3 +46,12 @@ class Spelling(Attribute):
         from attrx_spelling.head import StrongestWord
 
         return StrongestWord(width, len(self.values))
+
+    def corruptor(self, sentences: Sequence[Sentence], swap_markers: Callable[[], Corruptor]) -> Corruptor:
+        """The default swaps any marker for any other, and would turn "color" into "harbour"."""
+
+        def respell(sentence: Sentence, value: str, random: Random) -> list[Change]:
+            other = dict(zip(WORDS[str(sentence.value)], WORDS[value], strict=True))
+            return [Change(at, at + 1, [other[word]]) for at, word in enumerate(sentence.words) if word in other]
+
+        return respell
