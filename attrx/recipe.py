@@ -36,7 +36,7 @@ class Prices:
     leftover: float = 0.4  # a nat, above the first, of a word's log-odds for the source value
     repeat: float = 2.0  # an uncommon word that stands twice
     likelihood: float = 0.2  # a nat of the generator's own doubt
-    variety: float = 0.0  # taken off for each such nat if the rewrite grew, or one stock phrase would always win
+    variety: float = 0.0  # taken off for each such nat if two words are added, or one stock phrase always wins
 
 
 @dataclass(frozen=True)

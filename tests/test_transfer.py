@@ -27,12 +27,13 @@ def test_every_other_byte_survives(attrx):
     lines = [
         "\ufeff# Status\r\n",
         "\r\n",
-        "\t- “Zoë”  {} 🌮 at https://example.org/she-walks.\r\n",
+        "\t- “Zoë”  {0} 🌮 at https://example.org/she-walks.\r\n",
         "```python\n",
         "She walks home.\n",
         "```\n",
         "今日は晴れです。\r",
-        "The `run` command {}.",
+        "\x1b[32mShe {0}.\x1b[0m\n",
+        "The `run` command {1}.",
     ]
     text = "".join(lines)
     assert attrx("transfer", "--to", "past", given=text.format("eats", "fails")) == text.format("ate", "failed")
@@ -152,6 +153,7 @@ def test_one_field_changes_and_nothing_else(attrx, template):
         (["--to", "past", "--field", "body"], '{"text": "x"}\n', "line 1: no field 'body'"),
         (["--to", "past", "--field", "text"], 'id,text\n1,"open\n2,x\n', "line 2: a quote opens"),
         (["--to", "past", "--field", "text"], "id,text\n1,a, b\n", "line 2: more cells"),
+        (["--to", "past", "--field", "text"], '[\n {"text": "x"}\n]', "no array"),
         (["--to", "past", "--model", "nowhere"], "", "not a model folder"),
         (["--to", "negative", "--model", SHIPPED], "", "would not be used"),
     ],

@@ -83,7 +83,7 @@ class Network(nn.Module):
             + prices.rejected * (class_loss > -math.log(self.accepted)).float()
             + prices.cnt * tally[:, 1]
             + prices.edit * tally[:, 0]
-            + (prices.likelihood - prices.variety * (length > before[:, 2]).float()) * tally[:, 2]
+            + (prices.likelihood - prices.variety * (length > before[:, 2] + 1).float()) * tally[:, 2]
             + prices.shortening * (before[:, 2] - length).relu()
             + wording
             + prices.leftover * leftover

@@ -36,7 +36,9 @@ def line_batches(stream: io.RawIOBase, name: str, encoding: str = "utf-8") -> It
                 f"{name}, line {number}: not {encoding} text; name its encoding, as in --encoding cp1252 or utf-16"
             ) from error
         if "\0" in text:
-            raise AttrxError(f"{name} is a binary file, not text; if it is UTF-16, add --encoding utf-16")
+            raise AttrxError(
+                f"{name} has NUL bytes, as a binary file does; if it is UTF-16 text, add --encoding utf-16"
+            )
         lines = _LINE.findall(text)
         if unfinished and lines and unfinished[-1].endswith("\r") and lines[0] != "\n":
             lines.insert(0, "")

@@ -40,7 +40,7 @@ def field_records(batches: Iterable[list[str]], field: str, name: str) -> Iterat
         start += lines
         if any(line.strip(BOM + " \t\r\n") for line in start):
             break
-    is_json = "".join(start[:HEADER_WITHIN]).lstrip(BOM + " \t\r\n").startswith("{")
+    is_json = "".join(start[:HEADER_WITHIN]).lstrip(BOM + " \t\r\n[").startswith("{")
     reader = _JsonReader(field, name) if is_json else _TableReader(field, name)
     number = 0
     for lines in chain([start], batches):
@@ -68,7 +68,7 @@ class _JsonReader:
                 raise ValueError
         except (ValueError, RecursionError) as error:
             raise AttrxError(
-                f"{self.name}, line {number}: not a JSON object; JSON Lines has one on each line"
+                f"{self.name}, line {number}: not a JSON object; JSON Lines has one on each line, and no array"
             ) from error
         if not found:
             raise AttrxError(f"{self.name}, line {number}: no field {self.field!r}; it has {', '.join(names)[:200]}")

@@ -46,11 +46,11 @@ class Length(Attribute):
     recipe = Recipe(
         weights=Weights(rec=1.0, cnt=0.01, class_td=0.01, back_rec=0.02, class_btd=0.01),
         prices=Prices(
-            class_td=0.3,
+            class_td=0.2,
             rejected=0,
             back_rec=0.02,
             cnt=0.1,
-            edit=0.3,
+            edit=0.55,
             shortening=0,
             fluency=0.6,
             strain=0,
@@ -58,7 +58,7 @@ class Length(Attribute):
             unlike=0,
             leftover=0,
             likelihood=0.3,
-            variety=0.75,
+            variety=0.8,
         ),
         critics=500_000,
         warm_up=1_100_000,
