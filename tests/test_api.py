@@ -103,6 +103,19 @@ def test_literals_survive_any_model(line, literal, position, value):
     assert result.text == apply_edits(source, result.edits) and "  " not in result.text
 
 
+def test_a_document_is_rewritten_as_its_lines_are():
+    lines = ["1. We wait.", "", "> " + POSITIVE[0], POSITIVE[1]]
+    for value in ("past", "negative"):
+        assert to(value)("\r\n".join(lines)) == "\r\n".join(map(to(value), lines))
+
+
+def test_neutral_sentences_stay():
+    for value in ("negative", "positive"):
+        for text in ("## Installation", "The meeting is on Tuesday.", "| Name | Price |"):
+            assert to(value).explain(text).status == "neutral"
+    assert to("positive")("We arrived at six. The soup was awful.").startswith("We arrived at six. The soup was ")
+
+
 def test_a_document_keeps_its_code():
     document = "We wait.\n~~~\nWe wait.\n~~~\nWe wait."
     assert to("past")(document) == "We waited.\n~~~\nWe wait.\n~~~\nWe waited."

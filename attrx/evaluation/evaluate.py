@@ -22,7 +22,7 @@ from attrx.evaluation.metrics.bleu import bleu
 from attrx.evaluation.metrics.content import content
 from attrx.evaluation.metrics.passing import checks, unchanged
 from attrx.evaluation.metrics.perplexity import HOW_TO_GET, load_ngram_model, perplexity
-from attrx.evaluation.test_set import aligned, read_sides
+from attrx.evaluation.test_set import Sides, aligned, read_sides
 from attrx.model.folder import WEIGHTS, damaged, read_settings
 from attrx.tagging.tagger import BUILT_IN, Tagger
 from attrx.text.sentences import lower_keys
@@ -77,48 +77,19 @@ def evaluate(
         written = {str(path): aligned(given[path], path, own, sides[own]) for path in outputs}
         wanted = [aligned(given[path], path, own, sides[own]) for path in references]
         if not outputs:
-            written = {
-                "attrx": [
-                    result.text for result in Transfer(target, models=[folder], candidates=candidates).many(lines)
-                ]
-            }
+            results = Transfer(target, models=[folder], candidates=candidates).many(lines)
+            written = {"attrx": [result.text for result in results]}
         for name, found in {**written, COPY: lines}.items():
-            direction = f"{own or 'any'} to {target}"
-            systems.setdefault(name, []).extend(
-                Case(
-                    source,
-                    output,
-                    direction,
-                    values.index(target),
-                    scorer.keys(source),
-                    scorer.keys(output),
-                    [scorer.keys(r) for r in own_references],
-                )
-                for source, output, *own_references in zip(lines, found, *wanted, strict=True)
-                if source.strip()
-            )
+            rows = (row for row in zip(lines, found, *wanted, strict=True) if row[0].strip())
+            systems.setdefault(name, []).extend(scorer.case(own, target, *row) for row in rows)
     if not systems.get(COPY):
         raise AttrxError(f"{sources} has no lines to score" + (f" that are not {to} already" if to else ""))
 
     scores = [scorer.score(name, cases) for name, cases in systems.items()]
-    labelled = [
-        (scorer.keys(line), values.index(own)) for own in sides if own for line in sides[own].lines if line.strip()
-    ]
-    right = (
-        scorer.judge.probabilities([words for words, _ in labelled]).argmax(1) == [label for _, label in labelled]
-        if labelled
-        else None
-    )
     real = scores[-1].figures[ALL].get("perplexity")
     signature = scorer.signature(len(references), None if outputs else candidates or "default")
-    return Evaluation(
-        scorer.settings.attribute,
-        folder,
-        scores,
-        None if right is None else 100 * right.mean(),
-        real and real.value,
-        signature,
-    )
+    attribute = scorer.settings.attribute
+    return Evaluation(attribute, folder, scores, scorer.judge_accuracy(sides), real.value if real else None, signature)
 
 
 class _Scorer:
@@ -135,6 +106,18 @@ class _Scorer:
 
     def keys(self, line: str) -> list[str]:
         return lower_keys(line, self.settings.english) or ["."]
+
+    def case(self, own: str | None, target: str, source: str, output: str, *references: str) -> Case:
+        direction, label = f"{own or 'any'} to {target}", self.settings.values.index(target)
+        source_words, output_words, *reference_words = map(self.keys, (source, output, *references))
+        return Case(source, output, direction, label, source_words, output_words, reference_words)
+
+    def judge_accuracy(self, sides: Sides) -> float | None:
+        labelled = [(line, own) for own in sides if own for line in sides[own].lines if line.strip()]
+        if not labelled:
+            return None
+        read_as = self.judge.probabilities([self.keys(line) for line, _ in labelled]).argmax(1)
+        return 100 * float(np.mean(read_as == [self.settings.values.index(own) for _, own in labelled]))
 
     def score(self, name: str, cases: Sequence[Case]) -> SystemScore:
         sources, outputs = [case.source_words for case in cases], [case.output_words for case in cases]

@@ -13,7 +13,8 @@ _ABBREVIATIONS = frozenset(
     "mr mrs ms dr prof st jr sr sra vs etc inc ltd corp dept ave blvd rd mt ft approx fig vol cf al gen gov sen rep "
     "capt lt sgt rev jan feb aug sept oct nov dec oz lb lbs".split()
 )
-_CELL_BREAK = re.compile(r"[|\t\r\n]|</?(?:p|li|td|th|h\d|div|br)\b")
+_LINE = re.compile(r"[^\r\n]+")
+_CELL_BREAK = re.compile(r"[|\t]|</?(?:p|li|td|th|h\d|div|br)\b")
 _OPENS_CLAUSE = frozenset(':"')
 
 
@@ -41,12 +42,17 @@ def keep_pattern(terms: Iterable[str]) -> re.Pattern[str] | None:
     return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE) if choices else None
 
 
-def split_sentences(line: str, english: bool = True, keep: re.Pattern[str] | None = None) -> list[Located]:
-    words = find_words(line, english)
-    if keep:
-        words = _protect(words, line, keep)
-    parts = [part for sentence in _group(line, words) for part in _parts(sentence)]
-    return [_locate(line, part, alone=len(parts) == 1 and part[-1][0] in ENDINGS) for part in parts]
+def split_sentences(text: str, english: bool = True, keep: re.Pattern[str] | None = None) -> list[Located]:
+    """Each line of `text` is read by itself."""
+    kept = _kept_characters(text, keep) if keep else None
+    sentences = []
+    for line in _LINE.finditer(text):
+        words = find_words(text, line.span(), english)
+        if kept:
+            words = [(key, a, b, guard | kept[a] | (max(kept[a:b]) & ~NO_INSERT)) for key, a, b, guard in words]
+        parts = [part for sentence in _group(text, words) for part in _parts(sentence)]
+        sentences += [_locate(text, part, alone=len(parts) == 1 and part[-1][0] in ENDINGS) for part in parts]
+    return sentences
 
 
 def lower_keys(line: str, english: bool) -> list[str]:
@@ -54,12 +60,13 @@ def lower_keys(line: str, english: bool) -> list[str]:
     return [word.lower() for sentence in split_sentences(line, english) for word in sentence.words]
 
 
-def _protect(words: list[Word], line: str, keep: re.Pattern[str]) -> list[Word]:
-    guards = bytearray(len(line))
-    for match in keep.finditer(line):
+def _kept_characters(text: str, keep: re.Pattern[str]) -> bytearray:
+    """A guard for each character."""
+    guards = bytearray(len(text))
+    for match in keep.finditer(text):
         guards[match.start() : match.end()] = bytes([LOCKED | PINNED | NO_INSERT]) * len(match[0])
         guards[match.start()] = LOCKED | PINNED
-    return [(key, a, b, guard | guards[a] | (max(guards[a:b]) & ~NO_INSERT)) for key, a, b, guard in words]
+    return guards
 
 
 def _group(line: str, words: list[Word]) -> Iterator[list[Word]]:
@@ -133,17 +140,11 @@ def _locate(line: str, words: list[Word], alone: bool) -> Located:
 def _mark_names(line: str, keys: list[str], spans: list[tuple[int, int]], guards: list[int]) -> None:
     texts = [line[start:end] for start, end in spans]
     uncapitalised = [text for text in texts if text[:1].islower()]
-    if 4 * len(uncapitalised) < len(texts) and all(
-        len(text) < 3 or text in ("the", "and", "for") for text in uncapitalised
-    ):
+    all_minor = all(len(text) < 3 or text in ("the", "and", "for") for text in uncapitalised)
+    if all_minor and 4 * len(uncapitalised) < len(texts):
         return  # capitals or title case throughout say nothing about names
     for index in range(1, len(keys) - 1):
-        text = texts[index]
-        if (
-            keys[index][0].isalpha()
-            and not text.islower()
-            and not text.isupper()
-            and keys[index - 1] not in _OPENS_CLAUSE
-        ):
+        capitalised = keys[index][0].isalpha() and not texts[index].islower() and not texts[index].isupper()
+        if capitalised and keys[index - 1] not in _OPENS_CLAUSE:
             keys[index] = keys[index].capitalize()
             guards[index] |= LOCKED | (NO_INSERT if texts[index - 1][0].isupper() and guards[index - 1] & LOCKED else 0)

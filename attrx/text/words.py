@@ -93,10 +93,11 @@ def _analyse(text: str, kind: str, english: bool) -> tuple[Word, ...]:
     return ((key, 0, len(text), guard_of(key) | CAPITAL * text[0].isupper()),)
 
 
-def find_words(line: str, english: bool) -> list[Word]:
-    markers = _LIST_MARKERS.match(line)
+def find_words(text: str, line: tuple[int, int], english: bool) -> list[Word]:
+    """`line` is the span of one line of `text`."""
+    markers = _LIST_MARKERS.match(text, *line)
     words = []
-    for match in _TOKEN.finditer(line, markers.end() if markers else 0):
+    for match in _TOKEN.finditer(text, markers.end() if markers else line[0], line[1]):
         offset = match.start()
         for key, start, end, guard in _analyse(match[0], match.lastgroup, english):
             words.append((key, offset + start, offset + end, guard))

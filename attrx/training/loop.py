@@ -43,10 +43,10 @@ class Trainer:
     def resume(self) -> None:
         self.progress = checkpoint.load(self.path, self.progress.fingerprint, self.objective.network, self.optimiser)
 
-    def run(self, display: Display, seconds: float | None) -> Progress:
+    def run(self, display: Display, seconds: float) -> Progress:
         """Leaves the network with the weights that did best on dev."""
         progress = self.progress
-        deadline = time.monotonic() + (seconds or float("inf"))
+        deadline = time.monotonic() + seconds
         while progress.stage < len(self.stages):
             remaining = self.stages[progress.stage :]
             share = remaining[0].cost / sum(stage.cost for stage in remaining)

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import hashlib
 import io
+import math
 import shlex
 import time
 from pathlib import Path
@@ -69,25 +70,17 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
         say(f"Resuming at step {trainer.progress.step} of {trainer.stages[trainer.progress.stage].name}")
     elif job.resume:
         say("There is no checkpoint to resume; starting from the beginning")
-    seconds = job.minutes and max(
-        60 * job.minutes * (1 - _SAVING_SHARE) - (time.monotonic() - started), 60 * job.minutes * _LEAST_SHARE
-    )
+    allowed = 60 * (job.minutes or math.inf)
+    seconds = max(allowed * (1 - _SAVING_SHARE) - (time.monotonic() - started), allowed * _LEAST_SHARE)
     with open_display() as display:
         progress = trainer.run(display, seconds)
     if hardware.rank:
         return
 
-    inherited: dict[str, Any] = read_settings(base).training if base else {}
-    listed = [{"name": s.name, "sentences": text.counts[s.name], "credit": s.credit, "terms": s.terms} for s in sources]
     facts = {
         "command": job.command(),
         "device": "CPU" if hardware.device.type == "cpu" else "GPU",
-        "sources": listed
-        + [
-            {**source, "name": f"{source['name']} (by way of the starting model)"}
-            for source in inherited.get("sources", ())
-        ],
-        "vectors": vectors or inherited.get("vectors"),
+        **_provenance(sources, text, vectors, base),
         "tagger": job.tagger,
         "built_in_tagger": text.english and not job.tagger,
         "dev": progress.best_figures,
@@ -96,10 +89,22 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
     place = _place(job, workspace, text, objective, margin=_STARTER_MARGIN * (sources[0].name == "starter"))
     workspace.publish(place)
     say(f"Saved {place}. Use it with:")
+    print(_transfer_command(attribute, place))
+
+
+def _provenance(sources: list[Source], text: Text, vectors: str | None, base: Path | None) -> dict[str, Any]:
+    """A model takes on the training text of the one that it started from."""
+    inherited = read_settings(base).training if base else {}
+    own = [{"name": s.name, "sentences": text.counts[s.name], "credit": s.credit, "terms": s.terms} for s in sources]
+    earlier = [s | {"name": f"{s['name']} (by way of the starting model)"} for s in inherited.get("sources", ())]
+    return {"sources": own + earlier, "vectors": vectors or inherited.get("vectors")}
+
+
+def _transfer_command(attribute: Attribute, place: Path) -> str:
     value = attribute.values[0]
     shared = any(value in values for name, values in known_values().items() if name != attribute.name)
-    choice = [] if place == (models_dir() / job.attribute).resolve() else ["--model", str(place)]
-    print(shlex.join(["attrx", "transfer", *choice, "--to", f"{attribute.name}:{value}" if shared else value]))
+    model = [] if place == (models_dir() / attribute.name).resolve() else ["--model", str(place)]
+    return shlex.join(["attrx", "transfer", *model, "--to", f"{attribute.name}:{value}" if shared else value])
 
 
 def _gather(job: Job) -> tuple[Attribute, list[Source], Path | None]:
@@ -107,11 +112,8 @@ def _gather(job: Job) -> tuple[Attribute, list[Source], Path | None]:
     plugin = plugins().get(job.attribute)
     base = None
     if job.start_from:
-        base = (
-            Path(job.start_from)
-            if Path(job.start_from).exists() or not NAME.fullmatch(job.start_from)
-            else default_model(job.start_from)
-        )
+        is_folder = Path(job.start_from).exists() or not NAME.fullmatch(job.start_from)
+        base = Path(job.start_from) if is_folder else default_model(job.start_from)
         check_files(base, read_settings(base))
     if job.data:
         sources = local_sources(job.data, job.attribute, plugin.attribute if plugin else None, job.encoding)

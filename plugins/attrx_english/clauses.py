@@ -35,47 +35,36 @@ class Verb(NamedTuple):
 
 
 def finite_verbs(sentence: Sentence) -> list[Verb]:
-    words, tags = sentence.words, sentence.tags
-    finite = [i for i, tag in enumerate(tags) if tag in _TENSE_OF_TAG or tag == "MD"]
+    finite = [i for i, tag in enumerate(sentence.tags) if tag in _TENSE_OF_TAG or tag == "MD"]
     verbs: list[Verb] = []
     opened: list[tuple[Kind, int]] = []
-    for position in range(len(words)):
-        if position not in finite:
-            if opening := _opened_clause(sentence, position, finite):
-                opened.append((opening, position + 1))
-            continue
-        before = skip_adverbs(tags, position - 1, -1)
-        has_main = any(verb.kind == "main" for verb in verbs)
-        if verbs and not opened and tags[before] in ("CC", ",") and not _subject_after(sentence, position):
-            tense = _tense(sentence, position)
-            if tags[before] == "CC" or verbs[-1].kind != "relative":
-                verbs.append(verbs[-1]._replace(position=position, tense=tense, shares_subject=True, subject_end=None))
-                continue
-            if has_main:  # "..., and the dog, which is old, barks"
-                verbs.append(
-                    Verb(position, tense, "main", _shown_person(words[position], tags[position], None), False, None)
-                )
-                continue
-        kind, start = opened.pop() if opened else _unmarked_clause(sentence, position, verbs)
-        end = _subject_after(sentence, position) if kind == "main" else None
-        if end or (before >= 0 and tags[before] == "EX"):
-            person = _person(sentence, position + 1, end or len(words))
-        elif before < start and before > 0:  # "the dog that barks"
-            person = _person(sentence, before - 1 - (words[before - 1] == ","), before)
-        else:
-            person = _PRONOUNS.get(words[before]) if tags[before] == "PRP" and before >= 0 else None
-            person = person or _person(sentence, start, position)
-        verbs.append(
-            Verb(
-                position,
-                _tense(sentence, position),
-                kind,
-                _shown_person(words[position], tags[position], person),
-                False,
-                end,
-            )
-        )
+    for position in range(len(sentence.words)):
+        if position in finite:
+            verbs.append(_read_verb(sentence, position, verbs, opened.pop() if opened else None))
+        elif kind := _opened_clause(sentence, position, finite):
+            opened.append((kind, position + 1))
     return verbs
+
+
+def _read_verb(sentence: Sentence, position: int, earlier: list[Verb], clause: tuple[Kind, int] | None) -> Verb:
+    """`clause` is the kind and the start of the verb's clause, if a word opened one."""
+    words, tags = sentence.words, sentence.tags
+    tense, before = _tense(sentence, position), skip_adverbs(tags, position - 1, -1)
+    if earlier and not clause and tags[before] in ("CC", ",") and not _subject_after(sentence, position):
+        if tags[before] == "CC" or earlier[-1].kind != "relative":
+            return earlier[-1]._replace(position=position, tense=tense, shares_subject=True, subject_end=None)
+        if any(verb.kind == "main" for verb in earlier):  # "..., and the dog, which is old, barks"
+            return Verb(position, tense, "main", _shown_person(words[position], tags[position], None), False, None)
+    kind, start = clause or _unmarked_clause(sentence, position, earlier)
+    end = _subject_after(sentence, position) if kind == "main" else None
+    if end or (before >= 0 and tags[before] == "EX"):
+        person = _person(sentence, position + 1, end or len(words))
+    elif 0 < before < start:  # "the dog that barks"
+        person = _person(sentence, before - 1 - (words[before - 1] == ","), before)
+    else:
+        person = _PRONOUNS.get(words[before]) if tags[before] == "PRP" and before >= 0 else None
+        person = person or _person(sentence, start, position)
+    return Verb(position, tense, kind, _shown_person(words[position], tags[position], person), False, end)
 
 
 def skip_adverbs(tags: Sequence[str], position: int, step: int = 1) -> int:
@@ -102,22 +91,17 @@ def _shown_person(word: str, tag: str, guess: Person | None) -> Person | None:
 def _opened_clause(sentence: Sentence, position: int, finite: list[int]) -> Kind | None:
     word, tag = sentence.words[position], sentence.tags[position]
     later = [verb for verb in finite if verb > position]
-    if (
-        not later
-        or (position < finite[0] and len(later) < 2)
-        or (position <= 1 and tag[0] == "W" and sentence.words[-1] == "?")
-    ):
+    asks = position <= 1 and tag[0] == "W" and sentence.words[-1] == "?"
+    if not later or asks or (position < finite[0] and len(later) < 2):
         return None
-    between = sentence.tags[position + 1 : later[0]]
-    if between[:1] == ["TO"] or (
-        tag == "IN" and not any(t.startswith(("NN", "PRP", "EX", "DT", "CD")) for t in between) and word != "that"
-    ):
+    between = slice(position + 1, later[0])
+    tags = sentence.tags[between]
+    has_subject = word == "that" or any(t.startswith(("NN", "PRP", "EX", "DT", "CD")) for t in tags)
+    if tags[:1] == ["TO"] or (tag == "IN" and not has_subject):
         return None
     if word in _TIME and tag in ("IN", "WRB"):
         may_be_preposition = word in ("after", "before", "until", "till", "as", "since")
-        breaks = {",", "CC", "WDT", "WP", "WRB"}.intersection(between) or "as" in sentence.words[
-            position + 1 : later[0]
-        ]
+        breaks = {",", "CC", "WDT", "WP", "WRB"} & set(tags) or "as" in sentence.words[between]
         return None if may_be_preposition and breaks else "time"
     return "relative" if tag[0] == "W" else "other" if word in _OTHER and tag == "IN" else None
 
@@ -126,30 +110,18 @@ def _unmarked_clause(sentence: Sentence, position: int, verbs: list[Verb]) -> tu
     """The kind and the start of a clause that no conjunction or pronoun opened."""
     if _subject_after(sentence, position):
         return "main", position
+    words, tags = sentence.words, sentence.tags
     after = verbs[-1].position + 1 if verbs else 0
-    breaks = [
-        i + 1
-        for i in range(after, position - 1)
-        if sentence.tags[i] in (",", "CC", ":") or sentence.words[i] in (";", "so")
-    ]
+    breaks = [i + 1 for i in range(after, position - 1) if tags[i] in (",", "CC", ":") or words[i] in (";", "so")]
     if not any(verb.kind == "main" for verb in verbs):
-        fronted = verbs and sentence.tags[0] in ("IN", "WRB")
+        fronted = verbs and tags[0] in ("IN", "WRB")
         return "main", (breaks[-1] if breaks else position - 1) if fronted else 0
-    if (
-        breaks
-        and verbs[-1].kind == "time"
-        and sentence.words[breaks[-1] - 1] in ("and", "or")
-        and "," not in sentence.words[after:position]
-    ):
+    if not breaks:  # "the letter she wrote", or "he says she left"
+        follows_noun = tags[position - 1] == "PRP" and tags[position - 2][0] == "N"
+        return "relative" if follows_noun else "other", max(after, position - 2)
+    if verbs[-1].kind == "time" and words[breaks[-1] - 1] in ("and", "or") and "," not in words[after:position]:
         return "time", breaks[-1]  # "unless the door is shut and the belt is fastened"
-    if breaks:
-        return "main", next(
-            (i for i in breaks if sentence.words[i - 2] == "," and sentence.tags[i - 1] != ","), breaks[-1]
-        )
-    # "the letter she wrote", or "he says she left"
-    return "relative" if sentence.tags[position - 1] == "PRP" and sentence.tags[position - 2][
-        0
-    ] == "N" else "other", max(after, position - 2)
+    return "main", next((i for i in breaks if words[i - 2] == "," and tags[i - 1] != ","), breaks[-1])
 
 
 def _subject_after(sentence: Sentence, position: int) -> int | None:

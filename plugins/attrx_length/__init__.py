@@ -96,7 +96,7 @@ class Length(Attribute):
         return stripping(sentence) if value == "short" else ()
 
     def may_write(self, word: str) -> bool:
-        from attrx_length.phrases import NEGATIONS
+        from attrx_length.modifiers import NEGATIONS
 
         return word not in NEGATIONS and _NUMBERS.isdisjoint(word.split("-"))
 

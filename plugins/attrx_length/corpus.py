@@ -6,7 +6,8 @@ from itertools import groupby
 from random import Random
 
 from attrx.plugin import Change, Sentence, is_word
-from attrx_length.phrases import modifiers, optional_words
+from attrx_length.modifiers import modifiers
+from attrx_length.phrases import optional_words
 
 _SHORT = 8
 _LONG = 16

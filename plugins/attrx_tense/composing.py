@@ -21,6 +21,7 @@ _SUBORDINATORS += [
     (word, "IN") for word in "if if because because while although after before until unless once as".split()
 ]
 _PREPOSITIONS = frozenset("of to in on at from with near for by under behind".split())
+_OF_UNSURE_NUMBER = ("lot", "number", "police", "couple")
 _OBJECTS = frozenset(("him", "them", "me", "us", "Mary", "Tom"))
 _LONGEST_PART = 11  # words; longer ones more often hide a verb that the tagger missed
 _PERCEIVING = ("see", "hear", "watch", "make", "help", "let")
@@ -206,12 +207,7 @@ class Composer:
                     phrase[end - 1][1][0] == "N" and phrase[end][1][0] != "N"
                 ):
                     end += 1
-                if phrase[end - 1][1] in ("NN", "NNS") and phrase[end - 1][0] not in (
-                    "lot",
-                    "number",
-                    "police",
-                    "couple",
-                ):
+                if phrase[end - 1][1] in ("NN", "NNS") and phrase[end - 1][0] not in _OF_UNSURE_NUMBER:
                     self.nouns[phrase[end - 1][1] == "NNS"].append(phrase[start:end])
                     if start and phrase[start - 1][0] in _PREPOSITIONS:
                         self.places.append(phrase[start - 1 : end])
@@ -219,13 +215,8 @@ class Composer:
     def _take_clause(self, sentence: Sentence) -> None:
         words, tags = sentence.words, sentence.tags
         verbs = finite_verbs(sentence)
-        if (
-            sentence.value not in ("past", "present")
-            or words[-1] != "."
-            or len(verbs) != 1
-            or {'"', ","} & set(words)
-            or len(words) > _LONGEST_PART
-        ):
+        simple = len(verbs) == 1 and len(words) <= _LONGEST_PART and not {'"', ","} & set(words)
+        if sentence.value not in ("past", "present") or words[-1] != "." or not simple:
             return
         phrase = list(zip(words[:-1], tags[:-1], strict=True))
         self.clauses[sentence.value].append(phrase)
