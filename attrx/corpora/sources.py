@@ -7,9 +7,25 @@ from pathlib import Path
 from attrx.corpora.download import fetch
 from attrx.corpora.local import read_data
 from attrx.errors import AttrxError
-from attrx.plugin import Attribute, Row
+from attrx.plugin import Attribute, Prices, Recipe, Row, Rules
 
 _MOST_VALUES = 32
+# An attribute such as register is spread thinly over a sentence, so it takes more edits than sentiment, and each
+# moves the classifier less.
+_OWN_RECIPE = Recipe(
+    prices=Prices(
+        class_td=8,
+        rejected=5,
+        back_rec=0.03,
+        edit=0.3,
+        shortening=0.3,
+        fluency=0.35,
+        contrast=0.3,
+        unlike=3,
+        likelihood=0.05,
+    ),
+    most_edits=8,
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +76,7 @@ def attribute_of(name: str, sources: Sequence[Source]) -> Attribute:
     if None in labels:
         raise AttrxError("a file has no labels; write --data VALUE=FILE")
     attribute = Attribute()
+    attribute.recipe, attribute.rules = _OWN_RECIPE, Rules(settled=0.8, accepted=0.8)
     attribute.name, attribute.values = name, tuple(sorted({label.lower() for label in labels if label}))
     if not 2 <= len(attribute.values) <= _MOST_VALUES:
         found = ", ".join(attribute.values[:4])[:100]

@@ -36,9 +36,18 @@ _SEED_SCALE = 0.35
 
 
 def assemble(
-    attribute: Attribute, recipe: Recipe, text: Text, base: Path | None, seed: int, device: torch.device
+    attribute: Attribute,
+    recipe: Recipe,
+    text: Text,
+    base: Path | None,
+    resumed: Vocabulary | None,
+    seed: int,
+    device: torch.device,
 ) -> tuple[Objective, str | None]:
-    """Also returns the source of the word vectors, if any. `base` is a model folder to start from."""
+    """Also returns the source of the word vectors, if any. `base` is a model folder to start from.
+
+    A resumed run keeps the vocabulary that its weights were made for, whatever this release would choose.
+    """
     counts = Counter(word for sentence in text.train for word in sentence.words)
     lower: Counter[str] = Counter()
     for word, count in counts.items():
@@ -61,7 +70,7 @@ def assemble(
     table = attribute.word_table()
     writable = _writable(attribute, text, pairs, table, seed)
     usual_tags = _usual_tags(text, set(words))
-    vocabulary = Vocabulary(
+    vocabulary = resumed or Vocabulary(
         words,
         list(dict.fromkeys([*writable, *filter(attribute.may_write, inherited.writable if inherited else ())]))[
             :_WRITABLE

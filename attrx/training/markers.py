@@ -14,7 +14,7 @@ from attrx.plugin import Change, Sentence, is_noun
 from attrx.text.words import guard_of
 
 _SURE = 1.7  # a word with this weight for one value over the next marks it
-_MARKED_SHARE = 0.1  # of all words; where sure markers are fewer, the next strongest make up the share
+_MARKED_SHARE = 0.12  # of all words; where sure markers are fewer, the next strongest make up the share
 _NOUN_FACTOR = 1.8  # a noun is content unless it marks a value very strongly
 _LONGEST_SPAN = 3
 _SHORTLIST = 6
@@ -30,13 +30,12 @@ class Markers:
         ordered = np.sort(weights, 1)
         margins = ordered[:, -1] - ordered[:, -2]
         # Weights are smaller in a small corpus, so the threshold comes down until enough words pass it.
-        nouns = Counter(word for s in labelled for word, tag in zip(s.words, s.tags, strict=True) if is_noun(tag))
-        counts = np.asarray(features.sum(0))[0]
-        is_mostly_noun = 2 * np.array([nouns[word] for word in counter.get_feature_names_out()]) > counts
-        adjusted = margins / np.where(is_mostly_noun, _NOUN_FACTOR, 1)
-        strongest = adjusted.argsort()[::-1]
-        shares = counts[strongest].cumsum() / counts.sum()
-        self.threshold = min(_SURE, 0.9 * adjusted[strongest[shares.searchsorted(_MARKED_SHARE)]])
+        strongest = margins.argsort()[::-1]
+        shares = np.asarray(features.sum(0))[0, strongest].cumsum() / features.sum()
+        self.threshold = min(_SURE, margins[strongest[shares.searchsorted(_MARKED_SHARE)]])
+        marking = set(counter.get_feature_names_out()[margins > self.threshold])
+        nouns = Counter(is_noun(tag) for s in labelled for w, tag in zip(s.words, s.tags, strict=True) if w in marking)
+        self.noun_factor = 1 if nouns[True] > nouns[False] else _NOUN_FACTOR  # some attributes lie in their nouns
         self.weights = {
             word: (values[weights[column].argmax()], float(margins[column]))
             for word, column in counter.vocabulary_.items()
@@ -46,7 +45,7 @@ class Markers:
     def strength(self, word: str, tag: str) -> tuple[str | None, float]:
         """The value that a word leans to, and how far; above 1, it marks that value."""
         value, margin = self.weights.get(word, (None, 0.0))
-        return value, margin / (max(self.threshold, 1e-3) * (_NOUN_FACTOR if is_noun(tag) else 1))
+        return value, margin / (max(self.threshold, 1e-3) * (self.noun_factor if is_noun(tag) else 1))
 
     def value_of(self, word: str, tag: str) -> str | None:
         value, strength = self.strength(word, tag)

@@ -59,7 +59,10 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
     recipe = _recipe(job, attribute)
     most = max(_FEWEST_SENTENCES, int(job.minutes * _SENTENCES_A_MINUTE)) if job.minutes else None
     text = prepare_text(attribute, recipe, sources, job.tagger, most, job.seed)
-    objective, vectors = assemble(attribute, recipe, text, base, job.seed, hardware.device)
+    resumed = workspace.vocabulary() if job.resume else None
+    objective, vectors = assemble(attribute, recipe, text, base, resumed, job.seed, hardware.device)
+    if not resumed and hardware.rank == 0:
+        objective.lexicon.vocabulary.save(workspace.folder)
     gc.freeze()  # the corpus is millions of objects that never change
 
     identity = text.train, job.recipe, job.without, job.start_from, job.seed, hardware.processes

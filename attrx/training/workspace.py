@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from attrx.errors import AttrxError
 from attrx.model.folder import is_model
+from attrx.model.vocabulary import Vocabulary
 
 
 class Workspace:
@@ -42,6 +43,14 @@ class Workspace:
             finally:
                 if not self.checkpoint.exists():
                     shutil.rmtree(self.folder, ignore_errors=True)
+
+    def vocabulary(self) -> Vocabulary | None:
+        """Of the checkpoint, if there is one."""
+        return (
+            Vocabulary.load(self.folder)
+            if self.checkpoint.exists() and (self.folder / "pieces.model").exists()
+            else None
+        )
 
     def spare_name(self) -> Path:
         names = (self.destination.with_name(f"{self.destination.name}.{number}") for number in count(1))

@@ -36,7 +36,7 @@ class Tense(Attribute):
         agreement=0,
         restoration=100,
     )
-    rules = Rules(settled=0.8, no_retry=values)
+    rules = Rules(settled=0.8)
 
     def sort(self, sentences: Sequence[Sentence], random: Random) -> Iterable[Sentence]:
         from attrx_tense.corpus import sort
