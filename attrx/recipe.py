@@ -78,6 +78,9 @@ class Rules:
     # A sentence is neutral, and stays, unless one of its words marks a value this strongly; 1 is a sure marker.
     evidence: float = 0.0  # for a whole sentence that is alone on its line
     evidence_in_passing: float = 0.0  # for one among others, a heading, a cell or a fragment
+    # In use there is no way back to price, and a trained generator's samples are mostly fluent already.
+    caution: float = 1.0  # scales the prices of edits, lost words and the generator's doubt
+    resolve: float = 0.0  # added to the price of a nat of -log p_C(target)
     heat: float = 1.0  # scales the temperatures of the samples, in training too
     no_retry: tuple[str, ...] = ()  # targets for which the greedy rewrite is final
     # Targets reached by one kind of action alone. "delete" drops whole phrases, names and numbers included.

@@ -35,7 +35,7 @@ Candidates = Annotated[
     int | None,
     typer.Option(
         metavar="N",
-        help="Compare N rewrites of each sentence: slower and better. By default one, and 8 where that fails.",
+        help="Compare N rewrites of each sentence. By default one, and 8 where that fails.",
     ),
 ]
 

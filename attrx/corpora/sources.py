@@ -10,22 +10,12 @@ from attrx.errors import AttrxError
 from attrx.plugin import Attribute, Prices, Recipe, Row, Rules
 
 _MOST_VALUES = 32
-# An attribute such as register is spread thinly over a sentence, so it takes more edits than sentiment, and each
-# moves the classifier less.
-_OWN_RECIPE = Recipe(
-    prices=Prices(
-        class_td=8,
-        rejected=5,
-        back_rec=0.03,
-        edit=0.3,
-        shortening=0.3,
-        fluency=0.35,
-        contrast=0.3,
-        unlike=3,
-        likelihood=0.05,
-    ),
-    most_edits=8,
+# An attribute such as register is spread thinly over a sentence. It takes more edits than sentiment, and a high price
+# on the classifier alone is met with one stock word.
+_OWN_PRICES = Prices(
+    class_td=4, rejected=3, back_rec=0.03, edit=0.1, shortening=0.1, fluency=0.4, unlike=8, leftover=2, likelihood=0.05
 )
+_OWN_RECIPE = Recipe(prices=_OWN_PRICES, most_edits=8)
 
 
 @dataclass(frozen=True)

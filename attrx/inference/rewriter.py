@@ -148,10 +148,10 @@ class Rewriter:
                 source=source,
                 target=source if target is None else np.full(len(rows), target),
                 before=before[rows],
-                tally=np.array(tally, np.float32),
+                tally=np.array(tally, np.float32) * np.float32(self.settings.rules.caution),
                 swaps=self.batcher.padded([_swaps(outcome.sentence.words, draft.steps) for outcome, draft in chosen]),
             )
-        return price, np.exp(log_confidence), profile
+        return price - self.settings.rules.resolve * log_confidence, np.exp(log_confidence), profile
 
 
 def _swaps(words: list[str], steps: list[Step]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from attrx.text.actions import LOCKED, NO_DELETE, NO_INSERT, PINNED
-from attrx.text.words import ENDINGS, Word, find_words, is_word
+from attrx.text.words import ENDINGS, NUMBER, Word, find_words, is_word
 
 # A longer sentence is rewritten in parts, so that time stays in proportion to its length.
 LONGEST = 80
@@ -145,6 +145,8 @@ def _mark_names(line: str, keys: list[str], spans: list[tuple[int, int]], guards
         return  # capitals or title case throughout say nothing about names
     for index in range(1, len(keys) - 1):
         capitalised = keys[index][0].isalpha() and not texts[index].islower() and not texts[index].isupper()
-        if capitalised and keys[index - 1] not in _OPENS_CLAUSE:
+        if texts[index].isupper() and len(texts[index]) > 1 and NUMBER in (keys[index - 1], keys[index + 1]):
+            guards[index] |= LOCKED  # a unit or a label: "95% CI", "4 GB"
+        elif capitalised and keys[index - 1] not in _OPENS_CLAUSE:
             keys[index] = keys[index].capitalize()
             guards[index] |= LOCKED | (NO_INSERT if texts[index - 1][0].isupper() and guards[index - 1] & LOCKED else 0)

@@ -25,7 +25,7 @@ class Sentiment(Attribute):
     folder = Path(__file__).parent
     aliases = STARS
     recipe = Recipe(critics=1_500_000, warm_up=900_000, search=600_000, samples=10, longest=32)
-    rules = Rules(evidence=0.35, evidence_in_passing=1.0)
+    rules = Rules(settled=0.7, caution=2.5, resolve=15, evidence=0.35, evidence_in_passing=1.25)
 
     def head(self, width: int) -> nn.Module:
         from attrx.model.heads import RecurrentHead
