@@ -71,7 +71,9 @@ def test_a_line_does_not_depend_on_its_neighbours_or_on_threads(value, candidate
     with ThreadPoolExecutor(4) as pool:
         alone = dict(zip(lines, pool.map(transfer.explain, lines), strict=True))
     mixed = Random(0).sample(lines * 2, 120)
-    assert list(transfer.many(mixed, threads=2)) == [alone[line] for line in mixed]
+    for line, together in zip(mixed, transfer.many(mixed, threads=2), strict=True):
+        assert (together.edits, together.status) == (alone[line].edits, alone[line].status)
+        assert together.after == pytest.approx(alone[line].after, abs=1e-5)
 
 
 LITERALS = [

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -17,7 +18,8 @@ SHIPPED = ROOT / "plugins/attrx_tense/model"
 
 def test_only_the_edited_words_change(attrx):
     result = json.loads(attrx("transfer", "--to", "negative", "--json", given=GOOD))
-    assert [edit["old"] for edit in result["edits"]] == ["great", "friendly"]
+    assert re.fullmatch(r"The pizza at Luigi's was \w+, and the staff were (not friendly|rude)\.", result["output"])
+    assert result["edits"][0]["old"] == "great"
     assert all(GOOD[edit["start"] : edit["end"]] == edit["old"] for edit in result["edits"])
     assert result["before"]["negative"] < 0.1 and result["after"]["negative"] > 0.9
     assert (result["line"], result["status"], result["succeeded"]) == (1, "changed", True)

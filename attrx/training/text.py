@@ -80,7 +80,8 @@ def prepare_text(
     labelled = [sentence for sentence in train if sentence.value]
     sample = random.sample(labelled, min(len(labelled), _JUDGE_SIZE))
     judge = Judge.fit([sentence.words for sentence in sample], _labels(attribute, sample))
-    accuracy = _check_separable(attribute, judge, dev)
+    # Sentences labelled one by one are known to differ, even where they are too few for the judge to learn from.
+    accuracy = _check_separable(attribute, judge, dev, trusted=all(source.exact for source in sources))
     if recipe.agreement:
         agreed = judge.probabilities([s.words for s in labelled])[
             np.arange(len(labelled)), _labels(attribute, labelled)
@@ -136,13 +137,13 @@ def _check_sizes(attribute: Attribute, sentences: Sequence[Sentence]) -> Counter
     return sizes
 
 
-def _check_separable(attribute: Attribute, judge: Judge, dev: Sequence[Sentence]) -> float:
+def _check_separable(attribute: Attribute, judge: Judge, dev: Sequence[Sentence], trusted: bool) -> float:
     """Mean recall over the values, which is 1 / values by chance whatever their sizes."""
     labels = np.array(_labels(attribute, dev))
     right = judge.probabilities([sentence.words for sentence in dev]).argmax(1) == labels
     accuracy = float(np.mean([right[labels == label].mean() for label in np.unique(labels)]))
     chance = 1 / len(attribute.values)
-    if accuracy < chance + 0.15 * (1 - chance):
+    if not trusted and accuracy < chance + 0.15 * (1 - chance):
         raise AttrxError(
             f"a classifier cannot tell {' from '.join(attribute.values)} "
             f"({accuracy:.0%} right, {chance:.0%} by chance); the piles must differ sentence by sentence"
