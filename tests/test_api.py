@@ -111,6 +111,11 @@ def test_a_document_is_rewritten_as_its_lines_are():
         assert to(value)("\r\n".join(lines)) == "\r\n".join(map(to(value), lines))
 
 
+def test_a_missing_full_stop_changes_nothing():
+    lines = [line.removesuffix(".") for line in POSITIVE if line.endswith(".")]
+    assert [to("negative")(line) + "." for line in lines] == [to("negative")(line + ".") for line in lines]
+
+
 def test_neutral_sentences_stay():
     for value in ("negative", "positive"):
         for text in ("## Installation", "The meeting is on Tuesday.", "| Name | Price |"):

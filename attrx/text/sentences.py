@@ -9,6 +9,7 @@ from attrx.text.words import ENDINGS, NUMBER, Word, find_words, is_word
 
 # A longer sentence is rewritten in parts, so that time stays in proportion to its length.
 LONGEST = 80
+_FEWEST_UNENDED = 4
 _ABBREVIATIONS = frozenset(
     "mr mrs ms dr prof st jr sr sra vs etc inc ltd corp dept ave blvd rd mt ft approx fig vol cf al gen gov sen rep "
     "capt lt sgt rev jan feb aug sept oct nov dec oz lb lbs".split()
@@ -24,7 +25,7 @@ class Located(NamedTuple):
     words: list[str]
     spans: list[tuple[int, int]]
     guards: list[int]
-    alone: bool  # a whole sentence, with its end mark, and the only one on its line
+    alone: bool  # a whole sentence, and the only one on its line
 
     @property
     def size(self) -> int:
@@ -51,8 +52,14 @@ def split_sentences(text: str, english: bool = True, keep: re.Pattern[str] | Non
         if kept:
             words = [(key, a, b, guard | kept[a] | (max(kept[a:b]) & ~NO_INSERT)) for key, a, b, guard in words]
         parts = [part for sentence in _group(text, words) for part in _parts(sentence)]
-        sentences += [_locate(text, part, alone=len(parts) == 1 and part[-1][0] in ENDINGS) for part in parts]
+        alone = len(parts) == 1 and _is_whole(parts[0], text[line.start() : parts[0][0][1]])
+        sentences += [_locate(text, part, alone) for part in parts]
     return sentences
+
+
+def _is_whole(words: list[Word], lead: str) -> bool:
+    """People leave out the full stop; what has none and is brief, or follows markup, is a heading or a label."""
+    return words[-1][0] in ENDINGS or (len(words) >= _FEWEST_UNENDED and not lead.strip())
 
 
 def lower_keys(line: str, english: bool) -> list[str]:
