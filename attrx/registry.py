@@ -46,8 +46,12 @@ def plugins() -> dict[str, Plugin]:
     return found
 
 
+def _plugin_folder(name: str) -> Path | None:
+    return plugins()[name].attribute.folder if name in plugins() else None
+
+
 def shipped_folder(name: str) -> Path | None:
-    folder = plugins()[name].attribute.folder if name in plugins() else None
+    folder = _plugin_folder(name)
     return folder / "model" if folder and is_model(folder / "model") else None
 
 
@@ -71,13 +75,14 @@ def known_values() -> dict[str, tuple[str, ...]]:
 
 
 def default_model(name: str) -> Path:
-    if name not in model_folders():
+    folders = model_folders()
+    if name not in folders:
         raise AttrxError(f"there is no model of {name} yet; run: attrx train --attribute {name}")
-    return model_folders()[name][0]
+    return folders[name][0]
 
 
 def embedded_test_set(name: str) -> Path:
-    folder = plugins()[name].attribute.folder if name in plugins() else None
+    folder = _plugin_folder(name)
     if not folder or not (folder / "test").is_dir():
         raise AttrxError(f"{name} comes with no test set; name one with --sources")
     return folder / "test"

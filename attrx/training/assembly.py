@@ -67,19 +67,20 @@ def assemble(
         rare = lower[word.lower()] < _RARE * total
         return attribute.is_content(word, tag, markers.value_of(word, tag) is not None, rare)
 
-    table = attribute.word_table()
-    writable = _writable(attribute, text, pairs, table, seed)
-    usual_tags = _usual_tags(text, set(words))
-    vocabulary = resumed or Vocabulary(
-        words,
-        list(dict.fromkeys([*writable, *filter(attribute.may_write, inherited.writable if inherited else ())]))[
-            :_WRITABLE
-        ],
-        [word for word, tag in usual_tags.items() if is_content(word, tag)],
-        _marker_table(attribute, markers, usual_tags),
-        inherited.pieces.serialized_model_proto() if inherited else train_pieces(lower),
-        table,
-    )
+    def new_vocabulary() -> Vocabulary:
+        table, usual_tags = attribute.word_table(), _usual_tags(text, set(words))
+        writable = _writable(attribute, text, pairs, table, seed)
+        writable += filter(attribute.may_write, inherited.writable if inherited else ())
+        return Vocabulary(
+            words,
+            list(dict.fromkeys(writable))[:_WRITABLE],
+            [word for word, tag in usual_tags.items() if is_content(word, tag)],
+            _marker_table(attribute, markers, usual_tags),
+            inherited.pieces.serialized_model_proto() if inherited else train_pieces(lower),
+            table,
+        )
+
+    vocabulary = resumed or new_vocabulary()
     torch.manual_seed(seed)
     network = Network(vocabulary, attribute, recipe)
     _count(network, vocabulary, attribute, text)

@@ -7,7 +7,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrx.plugin import Attribute, Change, Corpus, Corruptor, Download, Prices, Recipe, Row, Rules, Sentence, Weights
+from attrx.plugin import (
+    Attribute,
+    Change,
+    Corpus,
+    Corruptor,
+    Download,
+    Prices,
+    Recipe,
+    Row,
+    Rules,
+    Sentence,
+    Weights,
+    is_noun,
+)
 from attrx_english.corpora import ENGLISH_CORPORA
 
 if TYPE_CHECKING:
@@ -101,4 +114,4 @@ class Length(Attribute):
         return word not in NEGATIONS and _NUMBERS.isdisjoint(word.split("-"))
 
     def is_content(self, word: str, tag: str, marks_value: bool, rare: bool) -> bool:
-        return tag.startswith("NN")
+        return is_noun(tag)

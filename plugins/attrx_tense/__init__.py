@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrx.plugin import Attribute, Corruptor, Prices, Recipe, Rules, Sentence, Weights, WordTable
+from attrx.plugin import Attribute, Corruptor, Prices, Recipe, Rules, Sentence, Weights, WordTable, is_noun
 from attrx_english.corpora import ENGLISH_CORPORA
 
 if TYPE_CHECKING:
     from random import Random
 
-_AUXILIARIES = frozenset("am is are was were be will would can could able to".split())
+_AUXILIARIES = frozenset("am is are was were be will would can could able to do does did have has had".split())
 
 
 class Tense(Attribute):
@@ -54,7 +54,7 @@ class Tense(Attribute):
         return word_table()
 
     def may_write(self, word: str) -> bool:
-        return word in _AUXILIARIES or word in ("do", "does", "did", "have", "has", "had")
+        return word in _AUXILIARIES
 
     def is_content(self, word: str, tag: str, marks_value: bool, rare: bool) -> bool:
-        return tag.startswith("NN")
+        return is_noun(tag)
