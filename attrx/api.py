@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
@@ -32,6 +33,13 @@ class Result:
     after: dict[str, float]
     alternatives: list["Result"] = field(default_factory=list)
 
+    def __reduce__(self) -> tuple[type["Result"], tuple[object, ...]]:
+        """Several times faster than a dataclass's own way, for results that come from another process."""
+        return Result, _FIELDS(self)
+
+
+_FIELDS = attrgetter(*Result.__slots__)
+
 
 class Transfer:
     """Loads its models once. Safe to call from several threads.
@@ -42,6 +50,7 @@ class Transfer:
     keep: words and phrases never to edit.
     min_confidence: a sentence stays as it is unless its rewrite has this probability of the target.
     n_best: with more than 1, results have up to n_best - 1 alternatives.
+    scores: with False, a rewrite is not classified just to fill `after` and `succeeded`, so do not rely on those.
     """
 
     def __init__(
@@ -54,6 +63,7 @@ class Transfer:
         min_confidence: float = 0.0,
         n_best: int = 1,
         device: Literal["cpu", "cuda"] = "cpu",
+        scores: bool = True,
     ) -> None:
         if (
             not to
@@ -63,10 +73,10 @@ class Transfer:
             raise AttrxError(f"give at least one value, and from 1 to {MOST_CANDIDATES} candidates and alternatives")
         if n_best > 1:
             candidates = max(n_best, candidates or min(4 * n_best + 8, MOST_CANDIDATES))
-        self._options = Options(
-            candidates, n_best, min_confidence, keep_pattern([keep] if isinstance(keep, str) else keep)
-        )
+        kept = keep_pattern([keep] if isinstance(keep, str) else keep)
+        self._options = Options(candidates, n_best, min_confidence, kept, scores or min_confidence > 0)
         folders = [Path(models)] if isinstance(models, str | os.PathLike) else [Path(folder) for folder in models]
+        self._on_cpu = device == "cpu"
         chosen = resolve([to] if isinstance(to, str) else to, folders)
         self._passes = [(Model(folder, None if device == "cpu" else device), value) for folder, value in chosen]
 
@@ -82,9 +92,14 @@ class Transfer:
         for results in in_turn(self._batch, _batched(texts), threads):
             yield from results
 
-    def batches(self, batches: Iterable[Sequence[str]], threads: int | None = None) -> Iterator[list[Result]]:
-        """Results for each batch as soon as they are ready. `batches` is read on another thread."""
-        return streaming(self._batch, batches, threads)
+    def batches(
+        self, batches: Iterable[Sequence[str]], threads: int | None = None, fork: bool = False
+    ) -> Iterator[list[Result]]:
+        """Results for each batch as soon as they are ready. `batches` is read on another thread.
+
+        fork: on Linux and the CPU, work in copies of this process, which is faster if there are many batches.
+        """
+        return streaming(self._batch, batches, threads, fork and self._on_cpu)
 
     def _batch(self, texts: Sequence[str]) -> list[Result]:
         if any(len(text) > LINE_LIMIT for text in texts):

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from torch import nn
 
 __all__ = [
-    "LITERAL", "NUMBER", "Attribute", "Change", "Corpus", "Corruptor", "Download", "Prices", "Recipe", "Row", "Rules",
-    "Sentence", "Split", "Transform", "Weights", "WordTable", "is_noun", "is_word",
+    "LITERAL", "NUMBER", "Attribute", "Change", "Corpus", "Corruptor", "Counterparts", "Download", "Prices", "Recipe",
+    "Row", "Rules", "Sentence", "Split", "Transform", "Weights", "WordTable", "is_noun", "is_word",
 ]  # fmt: skip
 
 Split = Literal["train", "dev", "test"]
@@ -80,6 +80,7 @@ class Corpus:
     downloads: Sequence[Download]
     read: Callable[[Sequence[Path]], Iterable[Row]]
     exact: bool = False  # each sentence was labelled by itself, so none is dropped for looking mislabelled
+    repeats: int = 1  # training sees each of its sentences this many times as often as another's
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,13 @@ class WordTable:
 
     hints: Mapping[str, int] = field(default_factory=dict)  # a class from 1 to 63 that the network sees with the word
     transforms: Mapping[str, Transform] = field(default_factory=dict)
+
+
+class Counterparts(NamedTuple):
+    """The words that take one word's place under other values, as "rude" takes that of "friendly"."""
+
+    under: Mapping[str, Sequence[str]]  # by value, best first
+    value: str | None = None  # which the word itself is sure to mark, however rare it is in the corpus
 
 
 class Attribute:
@@ -148,6 +156,10 @@ class Attribute:
 
     def word_table(self) -> WordTable:
         return WordTable()
+
+    def counterparts(self, sentences: Sequence[Sentence]) -> Mapping[str, Counterparts]:
+        """Replacements that the generator should prefer, by word. It still decides where to make them."""
+        return {}
 
     def may_write(self, word: str) -> bool:
         """Asked of each lower-case word, and of the comma. Names and numbers are never written."""

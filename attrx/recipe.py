@@ -54,11 +54,12 @@ class Recipe:
     agreement: float = 0.6  # keep a sentence if a simple classifier gives its label at least this probability
     collaboration: float = 0.02  # share of the gradient of class_td and class_btd that reaches the classifier
     restoration: float = 0.0  # weight, beside the price, of corruptions not restored when checkpoints are compared
+    counterparts: bool = True  # use Attribute.counterparts
 
     def of_paper(self) -> "Recipe":
         """The six losses and nothing else."""
         extras = {name: 0.0 for name in vars(self.prices) if name not in LOSSES}
-        return replace(self, prices=replace(self.prices, **extras))
+        return replace(self, prices=replace(self.prices, **extras), counterparts=False)
 
     def without(self, loss: str) -> "Recipe":
         unpriced = {"class_td": ["class_td", "rejected"], "cnt": ["cnt"], "back_rec": ["back_rec"]}.get(loss, [])
@@ -81,7 +82,10 @@ class Rules:
     # In use there is no way back to price, and a trained generator's samples are mostly fluent already.
     caution: float = 1.0  # scales the prices of edits, lost words and the generator's doubt
     resolve: float = 0.0  # added to the price of a nat of -log p_C(target)
+    reluctance: float = 0.0  # added to the price of a word of net loss
+    transform_cost: float = 1.0  # of a replacement that a transform gives, in edits; in training too
     heat: float = 1.0  # scales the temperatures of the samples, in training too
+    fold_figures: bool = False  # figures in brackets are one word, which may be dropped; in training too
     no_retry: tuple[str, ...] = ()  # targets for which the greedy rewrite is final
     # Targets reached by one kind of action alone. "delete" drops whole phrases, names and numbers included.
     only: Mapping[str, Literal["delete", "insert"]] = field(default_factory=dict)

@@ -8,6 +8,7 @@ import sys
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 
 from attrx.api import Transfer
@@ -20,7 +21,8 @@ from attrx.text.lines import BOM, line_batches, open_file
 from attrx.text.records import Record, line_records
 from attrx.text.tables import field_records
 
-_LONG = 500_000  # bytes of input that earn a progress bar
+_LONG = 500_000  # bytes of input that earn a progress bar and worker processes
+_FULL_PIPE = 30_000  # characters in a first read that suggest many more to come
 _STDIN = Path("-")
 
 
@@ -74,10 +76,15 @@ def transfer_stream(
             waiting.append(records)
             yield batch
 
+    batches = texts()
+    first = next(batches, None)
+    if first is None:
+        return
+    fork = inputs.size > _LONG or (not inputs.size and sum(map(len, first)) > _FULL_PIPE)
     tally: Counter[str] = Counter()
     shown = inputs.size > _LONG and not output.isatty()
     with progress_bar("Rewriting", inputs.size) if shown else nullcontext(None) as advance:
-        for results in engine.batches(texts(), threads):
+        for results in engine.batches(chain([first], batches), threads, fork):
             records = waiting.popleft()
             output.write("".join(map(style, records, results)))
             output.flush()

@@ -1,5 +1,7 @@
 """`attrx transfer`."""
 
+import gc
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -58,7 +60,8 @@ def transfer(
     ] = 1,
     encoding: Encoding = "utf-8",
     threads: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=256, help="By default one a core, up to 4.")
+        int | None,
+        typer.Option(metavar="N", min=1, max=256, help="Threads or worker processes; by default one a core, up to 4."),
     ] = None,
     device: Annotated[Device, typer.Option(help="cuda runs the network through torch.")] = Device.cpu,
 ) -> None:
@@ -72,8 +75,12 @@ def transfer(
     inputs = Inputs(files or [Path("-")], encoding, field)
     engine = Transfer(
         to, models=model or (), candidates=candidates, keep=keep or (), min_confidence=min_confidence, n_best=n_best,
-        device="cuda" if device is Device.cuda else "cpu",
+        device="cuda" if device is Device.cuda else "cpu", scores=as_json,
     )  # fmt: skip
+    # Batches make many short-lived objects and no cycles, and a thread back from the network should not wait long.
+    gc.freeze()
+    gc.set_threshold(1_000_000)
+    sys.setswitchinterval(0.001)
     plain = not (as_json or diff or n_best > 1)
     with open_output(output, encoding if plain else "utf-8") as stream:
         style = (

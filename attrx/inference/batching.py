@@ -11,7 +11,7 @@ import numpy as np
 from attrx.inference.runtime import Array
 from attrx.model.vocabulary import SLOTS, UNKNOWN, Vocabulary
 
-_WORDS_A_BATCH = 2048  # keeps a batch's activations in the cache
+_WORDS_A_BATCH = 1536  # keeps a batch's activations in the cache
 # Columns after the features.
 KNOWN, FOREIGN, MARKED_VALUE, STRENGTH, _COLUMNS = range(SLOTS, SLOTS + 5)
 _ROW = struct.Struct(f"{_COLUMNS}q")
@@ -28,7 +28,7 @@ class Batcher:
         for index, words in enumerate(sentences):
             by_length[len(words)].append(index)
         for length, indices in by_length.items():
-            size = max(1, _WORDS_A_BATCH // (length * min(copies, 4)))
+            size = max(1, _WORDS_A_BATCH // (length * min(copies, 8)))
             for start in range(0, len(indices), size):
                 rows = indices[start : start + size]
                 packed = b"".join(map(self._row, chain.from_iterable([sentences[row] for row in rows])))

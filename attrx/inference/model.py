@@ -24,6 +24,7 @@ class Options(NamedTuple):
     n_best: int = 1
     min_confidence: float = 0.0
     keep: re.Pattern[str] | None = None
+    scores: bool = True
 
 
 class Rewrite(NamedTuple):
@@ -54,11 +55,13 @@ class Model:
 
     def rewrite(self, lines: Sequence[str], value: str, options: Options) -> list[list[Rewrite]]:
         """For each line, up to n_best distinct rewrites, best first."""
-        split = [split_sentences(line, self.settings.english, options.keep) for line in lines]
+        english, fold_figures = self.settings.english, self.settings.rules.fold_figures
+        split = [split_sentences(line, english, options.keep, fold_figures) for line in lines]
         sentences = [sentence for found in split for sentence in found]
         outcomes: list[Outcome] = []
         for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-            outcomes += self._rewriter.rewrite(sentences[start : start + _SENTENCES_AT_ONCE], value, options.candidates)
+            some = sentences[start : start + _SENTENCES_AT_ONCE]
+            outcomes += self._rewriter.rewrite(some, value, options.candidates, options.scores)
         results, start = [], 0
         for line, found in zip(lines, split, strict=True):
             own = [outcome for outcome in outcomes[start : start + len(found)] if outcome.has_value]
@@ -68,22 +71,22 @@ class Model:
 
     def _rewrites(self, line: str, outcomes: list[Outcome], options: Options) -> list[Rewrite]:
         """The nth rewrite of a line takes the nth candidate of each sentence, or its best if it has fewer."""
-        choices = [
-            [c for c in outcome.candidates if c.steps and c.confidence >= options.min_confidence]
-            or [Candidate([], outcome.before)]
-            for outcome in outcomes
-        ]
-        before = sum(outcome.before for outcome in outcomes) / len(outcomes)
-        unedited: Status = "already" if all(outcome.settled for outcome in outcomes) else "failed"
-        rewrites = []
+        choices, before, settled = [], 0.0, True
+        for outcome in outcomes:
+            good = [c for c in outcome.candidates if c.steps and not c.confidence < options.min_confidence]
+            choices.append(good or [Candidate([], outcome.before)])
+            before += outcome.before
+            settled &= outcome.settled
+        rewrites, count = [], len(outcomes)
         for rank in range(min(options.n_best, max(map(len, choices)))):
-            edits, total, succeeded = [], 0.0, True
+            edits, after, succeeded = [], 0.0, True
             for outcome, own in zip(outcomes, choices, strict=True):
                 steps, confidence = own[rank if rank < len(own) else 0]
                 edits += render(line, outcome.sentence, steps, self.settings.english, self._vocabulary.rows)
-                total += confidence
+                after += confidence
                 succeeded &= confidence > 0.5
-            rewrites.append(Rewrite(edits, "changed" if edits else unedited, before, total / len(outcomes), succeeded))
+            status: Status = "changed" if edits else "already" if settled else "failed"
+            rewrites.append(Rewrite(edits, status, before / count, after / count, succeeded))
         return rewrites
 
 

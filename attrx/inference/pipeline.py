@@ -1,12 +1,15 @@
-"""Run batches on several threads, in order, with a bounded number in flight."""
+"""Run batches on several threads or processes, in order, with a bounded number in flight."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from threading import Semaphore, Thread
 from typing import TypeVar
+
+from attrx.errors import AttrxError
 
 Batch = TypeVar("Batch")
 Done = TypeVar("Done")
@@ -30,12 +33,18 @@ def in_turn(work: Callable[[Batch], Done], batches: Iterable[Batch], threads: in
         yield from (future.result() for future in running)
 
 
-def streaming(work: Callable[[Batch], Done], batches: Iterable[Batch], threads: int | None) -> Iterator[Done]:
+def streaming(
+    work: Callable[[Batch], Done], batches: Iterable[Batch], threads: int | None, fork: bool = False
+) -> Iterator[Done]:
     """Batches are read on a thread of their own, so a result is never held back by a producer that is waiting."""
     threads = threads or default_threads()
-    pool = ThreadPoolExecutor(threads)
+    pool: Executor = ThreadPoolExecutor(threads)
+    if fork and threads > 1 and sys.platform == "linux":  # elsewhere forking is unsafe, or absent
+        from attrx.inference.forking import forked
+
+        pool, work = forked(work, threads)
     queue: SimpleQueue[Future[Done] | BaseException | None] = SimpleQueue()
-    room = Semaphore(threads)
+    room = Semaphore(threads + 1)  # one batch waits, so that a worker need not
 
     def feed() -> None:
         try:
@@ -53,6 +62,8 @@ def streaming(work: Callable[[Batch], Done], batches: Iterable[Batch], threads: 
             room.release()
         if item:
             raise item
+    except BrokenExecutor as error:
+        raise AttrxError("a worker process was killed; if memory is short, try --threads 1") from error
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         room.release()

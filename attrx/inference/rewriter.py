@@ -23,13 +23,12 @@ _FEWEST_KNOWN = 0.25  # share of its words; below it, a sentence is in some othe
 
 class Candidate(NamedTuple):
     steps: list[Step]
-    confidence: float  # p_C(target) after the steps
+    confidence: float  # p_C(target) after the steps; NaN if nobody asked
 
 
 @dataclass(slots=True)
 class Outcome:
     sentence: Located
-    size: int
     source: int = 0
     before: float = 0.0  # p_C(target)
     has_value: bool = False  # False for a heading, a number, a plain fact: there is nothing to change
@@ -42,15 +41,15 @@ class Rewriter:
         self.settings, self.vocabulary, self.runtime = settings, vocabulary, runtime
         self.batcher = Batcher(vocabulary)
 
-    def rewrite(self, sentences: Sequence[Located], value: str, candidates: int | None) -> list[Outcome]:
+    def rewrite(self, sentences: Sequence[Located], value: str, candidates: int | None, scores: bool) -> list[Outcome]:
         """With no number of candidates: greedy, then RETRIES samples wherever the classifier rejects that."""
         rules, target = self.settings.rules, self.settings.values.index(value)
-        outcomes = [Outcome(sentence, sentence.size) for sentence in sentences]
+        outcomes = [Outcome(sentence) for sentence in sentences]
         self._read(outcomes, target)
         open_ = [outcome for outcome in outcomes if outcome.has_value and not outcome.settled]
         if candidates in (None, 1):
-            self._greedy(open_, target)
             retry = candidates is None and value not in rules.no_retry
+            self._greedy(open_, target, scores or retry)
             open_ = [outcome for outcome in open_ if retry and outcome.candidates[0].confidence < rules.accepted]
         if open_:
             self._search(open_, target, candidates or RETRIES)
@@ -59,7 +58,7 @@ class Rewriter:
     def _read(self, outcomes: Sequence[Outcome], target: int) -> None:
         rules = self.settings.rules
         for rows, words in self.batcher.batches([outcome.sentence.words for outcome in outcomes]):
-            sizes = np.array([outcomes[row].size for row in rows], np.float32)
+            sizes = np.array([outcomes[row].sentence.size for row in rows], np.float32)
             classes = self._classify(words, sizes)
             before = classes[:, target].copy()
             classes[:, target] = -1
@@ -78,19 +77,21 @@ class Rewriter:
         """p_C [rows, values]."""
         return np.exp(self.runtime.run("classify", features=words[..., :SLOTS], sizes=sizes)[0])
 
-    def _greedy(self, outcomes: Sequence[Outcome], target: int) -> None:
-        drafts = [found[0].steps for found in self._drafts(outcomes, target, 1)]
-        for rows, words in self.batcher.batches(
-            [follow(o.sentence.words, steps) for o, steps in zip(outcomes, drafts, strict=True)]
-        ):
+    def _greedy(self, outcomes: Sequence[Outcome], target: int, scores: bool) -> None:
+        raw = self._drafts(outcomes, target, 1)
+        drafts = [repaired(outcome.sentence, found[0].steps) for outcome, found in zip(outcomes, raw, strict=True)]
+        confidences = np.full(len(drafts), np.nan)
+        rewritten = [follow(o.sentence.words, steps) for o, steps in zip(outcomes, drafts, strict=True) if scores]
+        for rows, words in self.batcher.batches(rewritten):
             sizes = np.array([_size_after(outcomes[row], drafts[row]) for row in rows], np.float32)
-            for row, confidence in zip(rows, self._classify(words, sizes)[:, target].tolist(), strict=True):
-                outcomes[row].candidates = [Candidate(drafts[row], confidence)]
+            confidences[rows] = self._classify(words, sizes)[:, target]
+        for outcome, steps, confidence in zip(outcomes, drafts, confidences.tolist(), strict=True):
+            outcome.candidates = [Candidate(steps, confidence)]
 
     def _search(self, outcomes: Sequence[Outcome], target: int, count: int) -> None:
         unedited = [(outcome, Draft([], 0.0)) for outcome in outcomes]
         profiles = self._price(unedited, np.zeros((len(outcomes), 3), np.float32), None)[2]
-        drafts = self._drafts(outcomes, target, count)
+        drafts = list(map(_distinct, outcomes, self._drafts(outcomes, target, count)))
         owners = [index for index, found in enumerate(drafts) for _ in found]
         tried = [(outcome, draft) for outcome, found in zip(outcomes, drafts, strict=True) for draft in found]
         price, confidence, _ = self._price(tried, profiles[owners], target)
@@ -101,7 +102,7 @@ class Rewriter:
             outcome.candidates = found
 
     def _drafts(self, outcomes: Sequence[Outcome], target: int, count: int) -> list[list[Draft]]:
-        """The distinct drafts among `count` for each sentence."""
+        """`count` drafts for each sentence, as the generator made them."""
         only = self.settings.rules.only.get(self.settings.values[target])
         heats = temperatures(count, self.settings.rules.heat)
         result: list[list[Draft]] = [[] for _ in outcomes]
@@ -113,12 +114,8 @@ class Rewriter:
             (memory,) = self.runtime.run("encode", features=words[..., :SLOTS], source=source)
             keys = [sentence.words for sentence in sentences]
             drafts = decode(self.runtime, self.vocabulary, keys, memory, restricted(guards, only), target, heats)
-            for index, (row, sentence) in enumerate(zip(rows, sentences, strict=True)):
-                distinct: dict[tuple[str, ...], Draft] = {}
-                for raw, log_p in {tuple(d.steps): d for d in drafts[index * count : (index + 1) * count]}.values():
-                    steps = repaired(sentence, raw)
-                    distinct.setdefault(tuple(follow(sentence.words, steps)) if count > 1 else (), Draft(steps, log_p))
-                result[row] = list(distinct.values())
+            for index, row in enumerate(rows):
+                result[row] = drafts[index * count : (index + 1) * count]
         return result
 
     def _price(
@@ -133,13 +130,18 @@ class Rewriter:
             np.zeros(len(tried)),
             np.zeros((len(tried), 3), np.float32),
         )
-        content = self.vocabulary.content
+        rules = self.settings.rules
+        content, discount = self.vocabulary.content, 1 - rules.transform_cost
         for rows, words in self.batcher.batches([follow(o.sentence.words, draft.steps) for o, draft in tried]):
             chosen = [tried[row] for row in rows]
-            tally = [
-                (len(steps), sum(kind != INSERT and o.sentence.words[at] in content for at, kind, _ in steps), -log_p)
-                for o, (steps, log_p) in chosen
-            ]
+            tally, swaps = [], []
+            for outcome, (steps, log_p) in chosen:
+                keys = outcome.sentence.words
+                replaced = [(keys[at], new) for at, kind, new in steps if kind == REPLACE]
+                free = [pair for pair in replaced if not self.vocabulary.is_transform(*pair)]
+                lost = sum(kind != INSERT and keys[at] in content for at, kind, _ in steps)
+                tally.append((len(steps) - discount * (len(replaced) - len(free)), lost, -log_p))
+                swaps.append([word for pair in free for word in pair])
             source = np.array([outcome.source for outcome, _ in chosen], np.int64)
             price[rows], log_confidence[rows], profile[rows] = self.runtime.run(
                 "price",
@@ -148,17 +150,24 @@ class Rewriter:
                 source=source,
                 target=source if target is None else np.full(len(rows), target),
                 before=before[rows],
-                tally=np.array(tally, np.float32) * np.float32(self.settings.rules.caution),
-                swaps=self.batcher.padded([_swaps(outcome.sentence.words, draft.steps) for outcome, draft in chosen]),
+                tally=np.array(tally, np.float32) * np.float32(rules.caution),
+                swaps=self.batcher.padded(swaps),
             )
-        return price - self.settings.rules.resolve * log_confidence, np.exp(log_confidence), profile
+        price += rules.reluctance * np.maximum(before[:, 2] - profile[:, 2], 0) - rules.resolve * log_confidence
+        return price, np.exp(log_confidence), profile
 
 
-def _swaps(words: list[str], steps: list[Step]) -> list[str]:
-    return [word for at, kind, new in steps if kind == REPLACE for word in (words[at], new)]
+def _distinct(outcome: Outcome, drafts: list[Draft]) -> list[Draft]:
+    """Repaired, and each text once."""
+    distinct: dict[tuple[str, ...], Draft] = {}
+    for raw, log_p in {tuple(draft.steps): draft for draft in drafts}.values():
+        steps = repaired(outcome.sentence, raw)
+        distinct.setdefault(tuple(follow(outcome.sentence.words, steps)), Draft(steps, log_p))
+    return list(distinct.values())
 
 
 def _size_after(outcome: Outcome, steps: list[Step]) -> int:
-    words = outcome.sentence.words
-    grown = sum(kind == INSERT and word != "," for _, kind, word in steps)
-    return max(1, outcome.size + grown - sum(kind == DELETE and is_word(words[at]) for at, kind, _ in steps))
+    size, words = outcome.sentence.size, outcome.sentence.words
+    for at, kind, word in steps:
+        size += (kind == INSERT and word != ",") - (kind == DELETE and is_word(words[at]))
+    return max(1, size)

@@ -1,4 +1,4 @@
-"""Write a network's weights once, and ONNX graphs that point into that file."""
+"""Write a network's weights once, and ONNX graphs that point into that file for all but their 8-bit layers."""
 
 import copy
 import io
@@ -16,12 +16,13 @@ from attrx.model.folder import GRAPHS, WEIGHTS
 from attrx.model.graphs import Graph
 from attrx.model.layers import WordEmbedding
 from attrx.model.network import Network
+from attrx.model.quantisation import Range, quantise
 from attrx.model.vocabulary import SLOTS
 
 _OPSET = 17
 
 
-def export(network: Network, folder: Path) -> None:
+def export(network: Network, ranges: dict[str, Range], folder: Path) -> None:
     network = copy.deepcopy(network).cpu().eval()
     weights = {
         name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()
@@ -31,6 +32,7 @@ def export(network: Network, folder: Path) -> None:
     for module in network.modules():
         if isinstance(module, WordEmbedding):
             module.half()
+    quantise(network, ranges)
     places = _places(folder / WEIGHTS)
     for name, inputs in _example_inputs().items():
         model = _traced(Graph(network, name).eval(), inputs)

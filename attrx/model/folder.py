@@ -8,7 +8,7 @@ from typing import Any
 from attrx.errors import AttrxError
 from attrx.recipe import Rules
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS = "settings.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"

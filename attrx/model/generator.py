@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from attrx.model.encoder import WIDTH
-from attrx.model.layers import IMPOSSIBLE, pick
+from attrx.model.layers import IMPOSSIBLE, on_rows, pick
 from attrx.model.vocabulary import UNWRITABLE
 from attrx.text.actions import COPY, DELETE, GUARD_COUNT, INSERT, LOCKED
 
@@ -102,13 +102,17 @@ class Generator(nn.Module):
         position = choice // KINDS
         kind = choice - position * KINDS
         here = pick(memory, position[:, None])[:, 0]
-        word_scores = self._word_logits(outlook[:, 0], here, kind)[:, UNWRITABLE + 1 :].log_softmax(1)
-        word, word_score = _draw(word_scores, dice[:, 0], dice[:, 2])
-        writes = (kind >= INSERT).long()
-        word = (word + UNWRITABLE + 1) * writes
+        nothing = torch.zeros_like(kind), torch.zeros_like(edit_score)
+        word, word_score = on_rows(kind >= INSERT, self._write, (outlook[:, 0], here, kind, dice), nothing)
         state = torch.cat([self._describe(here, kind, word).float(), hidden[0].float(), cell[0].float()], 1)
         pointer = position + ((kind != INSERT) & (kind != COPY)).long()
-        return position, kind, word, edit_score + word_score * writes, state, pointer
+        return position, kind, word, edit_score + word_score, state, pointer
+
+    def _write(self, outlook: Tensor, here: Tensor, kind: Tensor, dice: Tensor) -> tuple[Tensor, Tensor]:
+        """outlook [N, WIDTH], here [N, D], kind [N], dice [N, 3] -> a class and its log-probability, each [N]."""
+        scores = self._word_logits(outlook, here, kind)[:, UNWRITABLE + 1 :].log_softmax(1)
+        word, score = _draw(scores, dice[:, 0], dice[:, 2])
+        return word + UNWRITABLE + 1, score
 
     def _describe(self, here: Tensor, kind: Tensor, word: Tensor) -> Tensor:
         """An edit as input to the LSTM. here [..., D], kind and word [...] -> [..., WIDTH]."""
@@ -155,7 +159,11 @@ class Generator(nn.Module):
 
 def _draw(scores: Tensor, temperature: Tensor, uniform: Tensor) -> tuple[Tensor, Tensor]:
     """Log-probabilities [B, N], temperature and uniform [B] -> the index drawn and its score, each [B]."""
-    ladder = (scores / temperature.clamp(min=0.1)[:, None]).softmax(1).cumsum(1)
-    drawn = (ladder < uniform[:, None].clamp(1e-4, 1 - 1e-4) * ladder[:, -1:]).float().sum(1).long()
-    index = torch.where(temperature > 0, drawn, scores.argmax(1))
+    (index,) = on_rows(temperature > 0, _sample, (scores, temperature, uniform), (scores.argmax(1),))
     return index, scores.gather(1, index[:, None])[:, 0]
+
+
+def _sample(scores: Tensor, temperature: Tensor, uniform: Tensor) -> tuple[Tensor]:
+    """As for _draw -> the index drawn [B]."""
+    ladder = (scores / temperature.clamp(min=0.1)[:, None]).softmax(1).cumsum(1)
+    return ((ladder < uniform[:, None].clamp(1e-4, 1 - 1e-4) * ladder[:, -1:]).float().sum(1).long(),)

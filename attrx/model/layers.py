@@ -3,6 +3,8 @@
 Shapes: B sentences, L words (padded), T edits, S vocabulary.SLOTS.
 """
 
+from collections.abc import Callable, Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -21,6 +23,17 @@ def pick(rows: Tensor, positions: Tensor) -> Tensor:
     """rows [B, L, D], positions [B, T] -> [B, T, D]."""
     offsets = torch.arange(rows.shape[0], device=rows.device)[:, None] * rows.shape[1]
     return F.embedding(positions + offsets, rows.flatten(0, 1))
+
+
+def on_rows(
+    needed: Tensor, compute: Callable[..., Sequence[Tensor]], inputs: Sequence[Tensor], defaults: Sequence[Tensor]
+) -> list[Tensor]:
+    """needed [B], inputs [B, ...], defaults [B] -> compute(*inputs) where needed, and the defaults elsewhere."""
+    if needed.device.type != "cpu":  # finding the rows would cost a sync
+        return [found.where(needed, default) for found, default in zip(compute(*inputs), defaults, strict=True)]
+    rows = needed.nonzero()[:, 0]
+    results = compute(*(tensor.index_select(0, rows) for tensor in inputs))
+    return [default.scatter(0, rows, found) for found, default in zip(results, defaults, strict=True)]
 
 
 def mirror_positions(mask: Tensor) -> Tensor:

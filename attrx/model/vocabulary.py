@@ -56,6 +56,9 @@ class Vocabulary:
             return self.writable[word_class - self.first_writable]
         return self.transforms[word_class - 1](replaced)
 
+    def is_transform(self, old: str, new: str) -> bool:
+        return any(transform(old) == new for transform in self.transforms)
+
     def save(self, folder: Path) -> None:
         transforms = {name: {"known": t.known, "rules": t.rules} for name, t in self.table.transforms.items()}
         by_hint: dict[int, list[str]] = {}

@@ -10,6 +10,7 @@ BEFORE_NOT = {word: word for word in "do does did is was are were has have had c
 BEFORE_NOT |= {"can": "ca", "will": "wo"}
 AFTER_PRONOUN = {"am": "m", "are": "re", "is": "s", "will": "ll"}
 PRONOUNS = frozenset("i you he she it we they that there who".split())
+NEGATIONS = frozenset("not no never none nor neither without".split())
 _AUXILIARIES = {short: full for full, short in BEFORE_NOT.items()} | {"ai": "is", "sha": "shall"}
 
 _CONTRACTION = re.compile(rf"({'|'.join(_AUXILIARIES)}) ?(n't|n t|nt)|(can)(not)|(\S*?) ?(n't|'(?:ll|re|m|ve|s|d))")

@@ -10,7 +10,7 @@ from attrx.errors import AttrxError
 
 BOM = "\ufeff"
 LINE_LIMIT = 16_000_000  # characters
-_READ = 1 << 17
+_READ = 1 << 16
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 

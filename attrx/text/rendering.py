@@ -1,5 +1,6 @@
 """Steps on a sentence's words to edits of the user's own string, with its spacing, case and spelling kept."""
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ from attrx.text.edits import Edit
 from attrx.text.english import AFTER_PRONOUN, BEFORE_NOT, PRONOUNS, article
 from attrx.text.sentences import Located
 from attrx.text.words import is_word
+
+_INITIALS = re.compile("[B-DF-HJ-NP-TV-XZ]+")  # with no vowel, capitals are not emphasis
 
 
 @dataclass(slots=True)
@@ -22,23 +25,30 @@ def render(line: str, sentence: Located, steps: list[Step], english: bool, commo
     """`common` holds the words that are known not to be names."""
     if not steps:
         return []
-    pieces = _pieces(line, sentence, steps)
+    # An edit can change the words beside it, and one at the start can move the capital.
+    opening = next((position for position, word in enumerate(sentence.words) if is_word(word)), 0)
+    at_start = steps[0].position <= opening + 1
+    reach = range(0, len(sentence.words)) if at_start else range(steps[0].position - 2, steps[-1].position + 3)
+    pieces = _pieces(line, sentence, steps, reach)
     if english:
         for left, right in zip(pieces, pieces[1:], strict=False):
             if left.origin < 0 or right.origin != left.origin + 1:
                 _respell(left, right)
-    _move_capital(line, sentence, pieces, common)
-    return _differences(line, sentence.spans, pieces)
+    if at_start:
+        _move_capital(line, sentence, pieces, opening, common)
+    return _differences(line, sentence.spans, sentence.spans[reach.start][0], pieces)
 
 
-def _pieces(line: str, sentence: Located, steps: list[Step]) -> list[_Piece]:
-    spans = sentence.spans
-    ends = [spans[0][0], *(end for _, end in spans)]
-    pieces = [
-        _Piece(line[ends[i] : start], line[start:end], sentence.words[i], i) for i, (start, end) in enumerate(spans)
-    ]
-    shouting = line[ends[0] : ends[-1]].isupper()
+def _pieces(line: str, sentence: Located, steps: list[Step], reach: range) -> list[_Piece]:
+    """The words within `reach`, after the steps."""
+    spans, pieces = sentence.spans, []
+    done = spans[reach.start][0]
+    for origin, (start, end) in enumerate(spans[reach.start : reach.stop], reach.start):
+        pieces.append(_Piece(line[done:start], line[start:end], sentence.words[origin], origin))
+        done = end
+    shouting = line[spans[0][0] : spans[-1][1]].isupper()
     for position, kind, word in reversed(steps):
+        position -= reach.start
         here = pieces[position]
         if kind == DELETE:
             after = pieces[position + 1]
@@ -57,7 +67,7 @@ def _pieces(line: str, sentence: Located, steps: list[Step]) -> list[_Piece]:
                 pieces.insert(position, _Piece("" if word == "," else " ", text, word, -1))
         else:
             attached = position and not here.gap and is_word(pieces[position - 1].key)
-            gap = "" if word == "," else " " if attached else here.gap
+            gap = here.gap.rstrip() if word == "," else " " if attached else here.gap
             text = word
             if attached and here.text[0] in "'’" and word in AFTER_PRONOUN and pieces[position - 1].key in PRONOUNS:
                 gap, text = "", here.text[0] + AFTER_PRONOUN[word]
@@ -67,7 +77,7 @@ def _pieces(line: str, sentence: Located, steps: list[Step]) -> list[_Piece]:
 
 def _cased_like(word: str, model: str) -> str:
     if model.isupper() and len(model) > 1:
-        return word.upper()
+        return word if _INITIALS.fullmatch(model) else word.upper()
     return word.capitalize() if model[0].isupper() and model != "I" else word
 
 
@@ -88,8 +98,7 @@ def _respell(left: _Piece, right: _Piece) -> None:
             piece.text = "I"
 
 
-def _move_capital(line: str, sentence: Located, pieces: list[_Piece], common: Container[str]) -> None:
-    opening = next((position for position, word in enumerate(sentence.words) if is_word(word)), 0)
+def _move_capital(line: str, sentence: Located, pieces: list[_Piece], opening: int, common: Container[str]) -> None:
     first = next((piece for piece in pieces if is_word(piece.key)), pieces[0])
     if first.origin == opening or not line[sentence.spans[opening][0]].isupper():
         return
@@ -106,8 +115,8 @@ def _move_capital(line: str, sentence: Located, pieces: list[_Piece], common: Co
             was_first.text = was_first.text.lower()
 
 
-def _differences(line: str, spans: list[tuple[int, int]], pieces: list[_Piece]) -> list[Edit]:
-    edits, start, new = [], spans[0][0], ""
+def _differences(line: str, spans: list[tuple[int, int]], start: int, pieces: list[_Piece]) -> list[Edit]:
+    edits, new = [], ""
     for piece in pieces:
         new += piece.gap
         end, after = spans[piece.origin]

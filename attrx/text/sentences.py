@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from attrx.text.actions import LOCKED, NO_DELETE, NO_INSERT, PINNED
-from attrx.text.words import ENDINGS, NUMBER, Word, find_words, is_word
+from attrx.text.asides import figure_spans
+from attrx.text.words import ENDINGS, FIGURES, LITERAL, NUMBER, Word, find_words, guard_of, is_word
 
 # A longer sentence is rewritten in parts, so that time stays in proportion to its length.
 LONGEST = 80
@@ -16,6 +17,8 @@ _ABBREVIATIONS = frozenset(
 )
 _LINE = re.compile(r"[^\r\n]+")
 _CELL_BREAK = re.compile(r"[|\t]|</?(?:p|li|td|th|h\d|div|br)\b")
+_NOT_FIGURES = re.compile(r"[`*_@{]|://|www\.|</|\]\(")
+_STOPS = ENDINGS | {"..."}
 _OPENS_CLAUSE = frozenset(':"')
 
 
@@ -26,16 +29,7 @@ class Located(NamedTuple):
     spans: list[tuple[int, int]]
     guards: list[int]
     alone: bool  # a whole sentence, and the only one on its line
-
-    @property
-    def size(self) -> int:
-        """Words as a reader counts them: "don't" is one."""
-        size, previous_end = 0, -1
-        for word, (start, end) in zip(self.words, self.spans, strict=True):
-            if is_word(word):
-                size += start != previous_end
-                previous_end = end
-        return size
+    size: int  # words as a reader counts them: "don't" is one
 
 
 def keep_pattern(terms: Iterable[str]) -> re.Pattern[str] | None:
@@ -43,7 +37,9 @@ def keep_pattern(terms: Iterable[str]) -> re.Pattern[str] | None:
     return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE) if choices else None
 
 
-def split_sentences(text: str, english: bool = True, keep: re.Pattern[str] | None = None) -> list[Located]:
+def split_sentences(
+    text: str, english: bool = True, keep: re.Pattern[str] | None = None, fold_figures: bool = False
+) -> list[Located]:
     """Each line of `text` is read by itself."""
     kept = _kept_characters(text, keep) if keep else None
     sentences = []
@@ -51,7 +47,8 @@ def split_sentences(text: str, english: bool = True, keep: re.Pattern[str] | Non
         words = find_words(text, line.span(), english)
         if kept:
             words = [(key, a, b, guard | kept[a] | (max(kept[a:b]) & ~NO_INSERT)) for key, a, b, guard in words]
-        parts = [part for sentence in _group(text, words) for part in _parts(sentence)]
+        whole = [_folded(text, sentence) if fold_figures else sentence for sentence in _group(text, words)]
+        parts = [part for sentence in whole for part in _parts(sentence)]
         alone = len(parts) == 1 and _is_whole(parts[0], text[line.start() : parts[0][0][1]])
         sentences += [_locate(text, part, alone) for part in parts]
     return sentences
@@ -79,16 +76,17 @@ def _kept_characters(text: str, keep: re.Pattern[str]) -> bytearray:
 def _group(line: str, words: list[Word]) -> Iterator[list[Word]]:
     sentence: list[Word] = []
     closed_at = -1
+    has_cells = words and _CELL_BREAK.search(line, words[0][1], words[-1][2])
     for index, word in enumerate(words):
         key, start, end, _ = word
         if not sentence:
             if not is_word(key) and (start == closed_at or key not in '"('):
                 closed_at = end  # the closing quote or bracket of the sentence before
                 continue
-        elif _CELL_BREAK.search(line, sentence[-1][2], start):
+        elif has_cells and _CELL_BREAK.search(line, sentence[-1][2], start):
             yield sentence
             sentence = []
-        if sentence and (key in ENDINGS or key == "..."):
+        if key in _STOPS and sentence:
             following = next((line[w[1]] for w in words[index + 1 : index + 4] if is_word(w[0])), "")
             if following and key == "." and start == sentence[-1][2] and _is_abbreviation(line, sentence[-1]):
                 sentence[-1] = (sentence[-1][0], sentence[-1][1], end, sentence[-1][3] | LOCKED)
@@ -108,6 +106,16 @@ def _is_abbreviation(line: str, word: Word) -> bool:
     return initial or key in _ABBREVIATIONS or "." in key
 
 
+def _folded(line: str, sentence: list[Word]) -> list[Word]:
+    """Brackets stay open if they hold markup, an address or a word to keep."""
+    for span in reversed(list(figure_spans([word[0] for word in sentence]))):
+        start, end = sentence[span][0][1], sentence[span][-1][2]
+        kept = any(guard & PINNED and key != LITERAL for key, _, _, guard in sentence[span])
+        if not kept and not _NOT_FIGURES.search(line, start, end):
+            sentence[span] = [(FIGURES, start, end, guard_of(FIGURES))]
+    return sentence
+
+
 def _parts(sentence: list[Word]) -> Iterator[list[Word]]:
     start = 0
     while len(sentence) - start > LONGEST:
@@ -123,25 +131,24 @@ def _locate(line: str, words: list[Word], alone: bool) -> Located:
         words = [*words[:-1], (".", words[-1][1], words[-1][2], LOCKED)]
     elif words[-1][0] not in ENDINGS:
         words = [*words, (".", words[-1][2], words[-1][2], LOCKED)]
-    keys = [word[0] for word in words]
-    spans = [word[1:3] for word in words]
-    guards = [word[3] for word in words]
-    first, last = spans[0][0], spans[-1][1]
-    if not line[first + 1 : last].islower():
+    keys, starts, ends, guards = map(list, zip(*words, strict=True))
+    spans = list(zip(starts, ends, strict=True))
+    if not line[starts[0] + 1 : ends[-1]].islower():
         _mark_names(line, keys, spans, guards)
-    # Deleting a word that touches markup could leave the markup empty or unbalanced.
-    previous_end = -1
+    size, previous_end = sum(map(is_word, keys)), max(starts[0] - 1, 0)
     for index, (start, end) in enumerate(spans):
-        if start != previous_end and line[start - 1 : start].strip():
+        gap, previous_end = line[previous_end:start] or line[end : end + (start == end)], end
+        if gap == " ":
+            continue
+        # Deleting a word that touches markup could leave the markup empty or unbalanced.
+        if gap[-1:].strip():
             guards[index] |= NO_DELETE | PINNED
-        elif start == previous_end and index and is_word(keys[index]) and is_word(keys[index - 1]):
+        if index and gap[:1].strip():
+            guards[index - 1] |= NO_DELETE | PINNED
+        if index and not gap and is_word(keys[index]) and is_word(keys[index - 1]):
             guards[index] |= NO_INSERT
-        if line[end : end + 1].strip() and index + 1 < len(spans) and spans[index + 1][0] != end:
-            guards[index] |= NO_DELETE | PINNED
-        previous_end = end
-    if len(spans) > 1 and spans[-1][0] == last and line[last : last + 1].strip():
-        guards[-2] |= NO_DELETE | PINNED
-    return Located(keys, spans, guards, alone)
+            size -= 1
+    return Located(keys, spans, guards, alone, size)
 
 
 def _mark_names(line: str, keys: list[str], spans: list[tuple[int, int]], guards: list[int]) -> None:

@@ -14,19 +14,21 @@ from attrx.text.english import split_contraction
 
 NUMBER = "<num>"
 LITERAL = "<ref>"  # code, a URL, an address, a path or an identifier
-_STAND_INS = {NUMBER: "25", LITERAL: "Example", "i": "I"}
+FIGURES = "<figures>"  # see attrx.text.asides
+_PLACEHOLDER = "num"  # "_num_" stands for a number in some corpora
+_STAND_INS = {NUMBER: "25", FIGURES: "(n = 25)", LITERAL: "Example", "i": "I"}
 ENDINGS = frozenset(".!?")
 
 # `re` leaves combining marks out of \w.
 _LETTER = r"(?:[^\W_]|[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c])"
 _TOKEN = re.compile(
     rf"""
-    (?P<plain>[A-Za-z]++(?=[ ,])(?!\ (?i:t\b|n['’]t)))
+    (?P<plain>(?:[A-Za-z]++\ (?!(?i:t\b|n['’]t)))++)
   | (?P<literal>
         (?P<ticks>`++).{{1,2000}}?(?<!`)(?P=ticks)(?!`)
       | <(?P<tag>code|kbd|pre|samp)\b[^<>]*+>.{{0,2000}}?</(?P=tag)>
       | (?:[A-Za-z][A-Za-z0-9+]{{1,15}}://|www\.|mailto:)[^\s<>"]*[^\s<>"'’”.,;:!?)\]*_]
-      | \{{\{{[^{{}}]*+\}}\}} | [$%]?\{{[^{{}}\s]*+\}} | %(?:\(\w++\))?[sd]\b | :[a-z_+]++:
+      | \{{\{{[^{{}}]*+\}}\}} | [$%]?\{{[^{{}}\s]*+\}} | %(?:\(\w++\))?[sd]\b | :[a-z_+]++: | \b_num_\b
       | (?<![\w.-])(?:--?(?=[a-z])|[@\#$\\](?=[^\W\d])|(?:~|\.\.?|[A-Za-z]:)?[/\\]{{1,2}}+|\.(?=[a-z])|__(?=\w+?__\())
         \w++(?:[-./\\@=]++\w++)*+/?
     )
@@ -54,13 +56,16 @@ def guard_of(key: str) -> int:
     """What is forbidden for this key wherever it stands. A capital in a key marks a name."""
     if key == LITERAL:
         return LOCKED | PINNED
-    if key == ",":
+    if key in (",", FIGURES):
         return NO_REPLACE
     if key[0] == "'":
         return NO_INSERT
+    if key == _PLACEHOLDER:
+        return LOCKED
     return 0 if key[0].isalpha() and key == key.lower() else LOCKED
 
 
+@lru_cache(maxsize=1 << 15)
 def is_word(key: str) -> bool:
     return key[0].isalnum() or key[0] == "<"
 
@@ -73,12 +78,14 @@ def spelled(keys: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=1 << 15)
 def _analyse(text: str, kind: str, english: bool) -> tuple[Word, ...]:
-    """The words in one match of _TOKEN, with offsets into it."""
+    """The words in one token, with offsets into it."""
     lower = text.lower().replace("’", "'")
     if kind == "markup":
         return ()
     if kind == "mark":
         key = "..." if text.startswith("..") else _MARK_KEYS.get(text[0], text[0])
+    elif text == "_num_":
+        key = _PLACEHOLDER
     elif kind == "literal" or re.search(r"[/\\@=_(]|[^\W\d]\.\w\w", text) and not re.fullmatch(r"[\d/]+", text):
         key = LITERAL
     elif re.search(r"\d", text):
@@ -98,7 +105,9 @@ def find_words(text: str, line: tuple[int, int], english: bool) -> list[Word]:
     markers = _LIST_MARKERS.match(text, *line)
     words = []
     for match in _TOKEN.finditer(text, markers.end() if markers else line[0], line[1]):
-        offset = match.start()
-        for key, start, end, guard in _analyse(match[0], match.lastgroup, english):
-            words.append((key, offset + start, offset + end, guard))
+        offset, kind = match.start(), match.lastgroup
+        for token in match[0].split() if kind == "plain" else (match[0],):  # a run of plain words is one match
+            for key, start, end, guard in _analyse(token, kind, english):
+                words.append((key, offset + start, offset + end, guard))
+            offset += len(token) + 1
     return words

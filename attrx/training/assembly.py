@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -20,6 +20,7 @@ from attrx.model.vocabulary import UNKNOWN, Vocabulary
 from attrx.plugin import Attribute, Recipe, WordTable
 from attrx.text.actions import DELETE, REPLACE
 from attrx.text.words import guard_of
+from attrx.training.counterparts import with_counterparts, words_of
 from attrx.training.inheritance import inherit
 from attrx.training.lexicon import Lexicon
 from attrx.training.markers import Markers, MarkerSwap
@@ -33,6 +34,7 @@ _PIECES = 1500
 _WRITABLE = 3000
 _RARE = 2e-4  # share of the text below which a word counts as content where there is no tagger
 _SEED_SCALE = 0.35
+_SURE_LEANING = 3.0  # nats, at least, for a word that the attribute says marks a value
 
 
 def assemble(
@@ -55,12 +57,14 @@ def assemble(
     total = lower.total()
     inherited = Vocabulary.load(base) if base else None
     frequent = [word for word, count in lower.most_common(_WORDS) if count > 1]
-    words = list(dict.fromkeys([*frequent, *(inherited.words if inherited else ())]))[: _WORDS + _WORDS // 4]
+    counterparts = attribute.counterparts(text.train) if recipe.counterparts else {}
+    wanted = dict.fromkeys([*frequent, *words_of(counterparts), *(inherited.words if inherited else ())])
+    words = resumed.words if resumed else list(wanted)[: _WORDS + _WORDS // 4]
     vectors = _pretrained(words) if text.english and not base else None
 
-    markers = Markers(text.train, attribute.values)
+    markers = Markers(text.train, attribute.values, counterparts)
     corruptor = attribute.corruptor(text.train, lambda: MarkerSwap(text.train, markers, _directions(words, vectors)))
-    pairs = PairMaker(attribute, corruptor)
+    pairs = PairMaker(attribute, corruptor, markers.turned)
 
     @cache
     def is_content(word: str, tag: str) -> bool:
@@ -68,7 +72,8 @@ def assemble(
         return attribute.is_content(word, tag, markers.value_of(word, tag) is not None, rare)
 
     def new_vocabulary() -> Vocabulary:
-        table, usual_tags = attribute.word_table(), _usual_tags(text, set(words))
+        table = with_counterparts(attribute.word_table(), counterparts, attribute.values)
+        usual_tags = dict.fromkeys(markers.sure, "") | _usual_tags(text, set(words))
         writable = _writable(attribute, text, pairs, table, seed)
         writable += filter(attribute.may_write, inherited.writable if inherited else ())
         return Vocabulary(
@@ -83,17 +88,17 @@ def assemble(
     vocabulary = resumed or new_vocabulary()
     torch.manual_seed(seed)
     network = Network(vocabulary, attribute, recipe)
-    _count(network, vocabulary, attribute, text)
+    _count(network, vocabulary, attribute, text, markers.sure)
     if vectors is not None:
         _seed(network, vocabulary, vectors)
     if base and inherited:
         inherit(network, vocabulary, attribute, base, inherited)
-    unseen = {word: 0 for sentence in text.dev for word in sentence.words}
+    unseen = dict.fromkeys([*(word for sentence in text.dev for word in sentence.words), *words_of(counterparts)], 0)
     lexicon = Lexicon(unseen | counts, vocabulary, attribute.values, is_content, device)
     return Objective(network.to(device), lexicon, pairs, attribute, recipe), None if vectors is None else SOURCE
 
 
-def _pretrained(words: list[str]) -> Tensor | None:
+def _pretrained(words: Sequence[str]) -> Tensor | None:
     try:
         return word_vectors(words)
     except OSError:
@@ -101,7 +106,7 @@ def _pretrained(words: list[str]) -> Tensor | None:
         return None
 
 
-def _directions(words: list[str], vectors: Tensor | None) -> Mapping[str, NDArray[np.float32]]:
+def _directions(words: Sequence[str], vectors: Tensor | None) -> Mapping[str, NDArray[np.float32]]:
     return {} if vectors is None else dict(zip(words, torch.nn.functional.normalize(vectors).numpy(), strict=True))
 
 
@@ -145,7 +150,7 @@ def _marker_table(attribute: Attribute, markers: Markers, tags: Mapping[str, str
     return {word: (attribute.values.index(value), int(100 * s)) for word, (value, s) in found.items() if s >= weakest}
 
 
-def _count(network: Network, vocabulary: Vocabulary, attribute: Attribute, text: Text) -> None:
+def _count(network: Network, vocabulary: Vocabulary, attribute: Attribute, text: Text, sure: Mapping[str, str]) -> None:
     counts = torch.zeros_like(network.leaning)
     for column, value in enumerate(attribute.values):
         rows = [vocabulary.rows.get(word.lower(), UNKNOWN) for s in text.train if s.value == value for word in s.words]
@@ -153,6 +158,9 @@ def _count(network: Network, vocabulary: Vocabulary, attribute: Attribute, text:
     counts[UNKNOWN] = 0
     network.rarity.copy_(-((counts.sum(1) + 1) / counts.sum()).log())
     log_shares = (counts / counts.sum(0) * counts.sum(0).mean() + 2).log()
+    for word in sure.keys() & vocabulary.rows.keys():
+        own, column = log_shares[vocabulary.rows[word]], attribute.values.index(sure[word])
+        own[column] = max(own[column].item(), own.min().item() + _SURE_LEANING)
     network.leaning.copy_(log_shares - log_shares.mean(1, keepdim=True))
 
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from attrx.errors import AttrxError
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass
@@ -53,6 +53,8 @@ def load(path: Path, fingerprint: str, network: nn.Module, optimiser: torch.opti
         raise AttrxError(f"the checkpoint {path} is damaged; delete it to start again") from error
     if state["format"] > FORMAT:
         raise AttrxError(f"the checkpoint {path} is from a newer attrx; upgrade to resume it")
+    if state["format"] == 1:  # its fingerprint is of text as the first release prepared it, and cannot be checked
+        state["progress"]["fingerprint"] = fingerprint
     if state["progress"]["fingerprint"] != fingerprint:
         raise AttrxError(f"{path} is from a run with other data or options; repeat those, or delete it to start again")
     network.load_state_dict(state["network"])

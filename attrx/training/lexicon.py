@@ -88,14 +88,19 @@ class Lexicon:
         places = torch.randint(self.total_count, (count,), device=self.device)
         return torch.searchsorted(self.cumulative_counts, places, right=True)
 
+    def by_transform(self, ids: Tensor, edits: Edits) -> tuple[Edits, Tensor]:
+        """ids [B, L] -> the same edits, each through the first transform that gives its word, and which are [B, T]."""
+        old = ids.gather(1, edits.position)
+        transform = self._transform_between(old, self._written(old, edits.word)) * (edits.kind == REPLACE)
+        return edits._replace(word=transform.where(transform > 0, edits.word)), transform > 0
+
     def apply(self, ids: Tensor, edits: Edits) -> tuple[Tensor, Edits]:
         """ids [B, L] -> the rewrites [B, L + T], and the edits that lead back from them."""
         position, kind, word = edits
         growth = (kind == INSERT).long() - (kind == DELETE).long()
         landing = position + growth.cumsum(1) - growth
         old = ids.gather(1, position)
-        is_transform = word < self.vocabulary.first_writable
-        new = torch.where(is_transform, self.forms[old, word * is_transform], self.class_word[word])
+        new = self._written(old, word)
 
         discard = ids.shape[1] + position.shape[1]
         places = torch.ones_like(ids).scatter_add(1, position, growth).cumsum(1) - 1
@@ -104,13 +109,22 @@ class Lexicon:
         result = result.scatter(1, landing.masked_fill(kind < INSERT, discard), new)[:, :discard]
 
         back_kind = torch.where(kind == DELETE, INSERT, torch.where(kind == INSERT, DELETE, kind))
-        transform = (self.forms[new] == old[..., None]).long().argmax(2) * (kind == REPLACE)
+        transform = self._transform_between(new, old) * (kind == REPLACE)
         back_word = torch.where(transform > 0, transform, self.word_class[old]) * (back_kind >= INSERT)
         return result, Edits(landing, back_kind, back_word)
 
     def text(self, ids: Tensor) -> list[str]:
         """ids [B, L] -> the keys of each sentence, joined."""
         return [" ".join(self.words[word] for word in row if word) for row in ids.tolist()]
+
+    def _written(self, old: Tensor, word: Tensor) -> Tensor:
+        """ids and generator classes, each [B, T] -> the ids written."""
+        is_transform = word < self.vocabulary.first_writable
+        return torch.where(is_transform, self.forms[old, word * is_transform], self.class_word[word])
+
+    def _transform_between(self, old: Tensor, new: Tensor) -> Tensor:
+        """ids, each [B, T] -> the class of the first transform from one to the other, or 0."""
+        return (self.forms[old] == new[..., None]).long().argmax(2)
 
     def _class_of(self, old: str, kind: int, new: str) -> int:
         if kind == REPLACE:

@@ -10,19 +10,24 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import CountVectorizer
 
 from attrx.evaluation.judge import fit_weights
-from attrx.plugin import Change, Sentence, is_noun
+from attrx.plugin import Change, Counterparts, Sentence, is_noun
 from attrx.text.words import guard_of
+from attrx.training.counterparts import origins, sure_values
 
 _SURE = 1.7  # a word with this weight for one value over the next marks it
 _MARKED_SHARE = 0.12  # of all words; where sure markers are fewer, the next strongest make up the share
 _NOUN_FACTOR = 1.8  # a noun is content unless it marks a value very strongly
+_KNOWN_STRENGTH = 1.3  # the least, for a word that the attribute says marks a value
+_FAINT = 0.6  # a word this strong may carry the value although it is no marker
+_COUNTERPART_SHARE = 0.4  # of swaps, where the word is a counterpart
 _LONGEST_SPAN = 3
 _SHORTLIST = 6
 Span = tuple[str, ...]
 
 
 class Markers:
-    def __init__(self, sentences: Sequence[Sentence], values: Sequence[str]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], values: Sequence[str], table: Mapping[str, Counterparts]) -> None:
+        self.table, self.sure = table, sure_values(table)
         labelled = [sentence for sentence in sentences if sentence.value]
         counter = CountVectorizer(analyzer=list, min_df=3, binary=True)
         features = counter.fit_transform(sentence.words for sentence in labelled)
@@ -45,7 +50,10 @@ class Markers:
     def strength(self, word: str, tag: str) -> tuple[str | None, float]:
         """The value that a word leans to, and how far; above 1, it marks that value."""
         value, margin = self.weights.get(word, (None, 0.0))
-        return value, margin / (max(self.threshold, 1e-3) * (self.noun_factor if is_noun(tag) else 1))
+        strength = margin / (max(self.threshold, 1e-3) * (self.noun_factor if is_noun(tag) else 1))
+        if sure := self.sure.get(word):
+            return sure, max(_KNOWN_STRENGTH, strength * (value == sure))
+        return value, strength
 
     def value_of(self, word: str, tag: str) -> str | None:
         value, strength = self.strength(word, tag)
@@ -63,6 +71,16 @@ class Markers:
                 yield from ((cut, min(end, cut + _LONGEST_SPAN)) for cut in range(start, end, _LONGEST_SPAN))
             start = end
 
+    def turned(self, sentence: Sentence, value: str) -> list[Change]:
+        """Each marker to its best counterpart; nothing if any other word, such as a negation, may bear on the value."""
+        changes = []
+        for position, (word, tag) in enumerate(zip(sentence.words, sentence.tags, strict=True) if self.sure else ()):
+            if self.sure.get(word) == sentence.value and (others := self.table[word].under.get(value)):
+                changes.append(Change(position, position + 1, others[:1]))
+            elif self.strength(word, tag)[1] > _FAINT:
+                return []
+        return changes
+
 
 class MarkerSwap:
     """Swaps a sentence's markers for those of another value seen in like places; or drops one, or adds one."""
@@ -70,7 +88,7 @@ class MarkerSwap:
     def __init__(
         self, sentences: Sequence[Sentence], markers: Markers, vectors: Mapping[str, NDArray[np.float32]]
     ) -> None:
-        self.markers, self.vectors = markers, vectors
+        self.markers, self.vectors, self.origins = markers, vectors, origins(markers.table)
         self.pairs = Counter(pair for sentence in sentences for pair in pairwise(["", *sentence.words]))
         self.pools: dict[tuple[str | None, ...], list[Span]] = defaultdict(list)
         for sentence in sentences:
@@ -107,6 +125,10 @@ class MarkerSwap:
         return Change(position, position, random.choice(pool))
 
     def _replacement(self, sentence: Sentence, start: int, end: int, value: str, random: Random) -> Span | None:
+        # Every word of the table is as likely as another, so the generator meets the rare ones.
+        choices = [self.origins.get((str(sentence.value), word), []) for word in sentence.words[start:end]]
+        if all(choices) and random.random() < _COUNTERPART_SHARE:
+            return tuple(map(random.choice, choices))
         pool = next(
             (p for place in _places(sentence, start, end) if len(p := self.pools.get((value, *place), ())) > 3), None
         )

@@ -18,7 +18,7 @@ from attrx.training.search import Rewrites, Search, lengths_of
 
 CRITICS, WARM_UP, SEARCH = "critics", "warm_up", "search"
 _NOISE_WORDS = 256
-_DECOY_SHARE = 2  # decoys are made from one sentence in this many
+_DECOY_SHARE = 2  # decoys and twins are each made from one sentence in this many
 _BACK_SAMPLES = 2
 _BACK_SHARE = 4  # class_btd is estimated on one sentence in this many
 
@@ -70,7 +70,14 @@ class Objective(nn.Module):
             for changes in self.attribute.decoys(sentence, self.pairs.corruptor, random)
             if all(map(self.lexicon.ids.get, words := restoring(sentence.words, changes)[0]))
         ]
-        batch = self.lexicon.batch([*sentences, *decoys])
+        # With a sentence's markers turned and its topic kept, the classifier cannot lean on the topic.
+        twins = [
+            Sentence(restoring(sentence.words, changes)[0], sentence.tags, value)
+            for sentence in sentences[1::_DECOY_SHARE]
+            for value in self.attribute.values
+            if sentence.value not in (None, value) and (changes := self.pairs.turned(sentence, value))
+        ]
+        batch = self.lexicon.batch([*sentences, *decoys, *twins])
         return losses.class_od(self._classes(batch.ids), batch.source)
 
     def _rec(self, sentences: Sequence[Sentence], random: Random) -> Tensor:

@@ -1,12 +1,13 @@
 """Corruptions as training pairs: a source, a target value, and the steps that lead there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
 from attrx.plugin import Attribute, Change, Corruptor, Sentence
 from attrx.text.actions import DELETE, INSERT, REPLACE, Step
 
+Turner = Callable[[Sentence, str], Sequence[Change]]
 _EXAMPLES = 0.5  # share of pairs that follow a plugin's example, where it has one
 _PLAIN = 0.04  # share of pairs that rebuild a sentence under its own value: the paper's own `rec`
 
@@ -45,8 +46,9 @@ def restoring(words: Sequence[str], changes: Sequence[Change]) -> tuple[list[str
 
 
 class PairMaker:
-    def __init__(self, attribute: Attribute, corruptor: Corruptor) -> None:
-        self.attribute, self.corruptor, self.values = attribute, corruptor, attribute.values
+    def __init__(self, attribute: Attribute, corruptor: Corruptor, turned: Turner = lambda *_: ()) -> None:
+        """`turned` gives the changes that take a sentence to a value by counterparts alone, if there are any."""
+        self.attribute, self.corruptor, self.turned, self.values = attribute, corruptor, turned, attribute.values
 
     def __call__(self, sentence: Sentence, random: Random) -> Pair | None:
         words, count = sentence.words, len(self.values)
@@ -56,7 +58,8 @@ class PairMaker:
             return Pair(words, own, other, ())
         if random.random() < _PLAIN:
             return Pair(words, own, own, ())
-        if (example := self.attribute.example(sentence, self.values[other])) and random.random() < _EXAMPLES:
+        example = self.attribute.example(sentence, self.values[other]) or self.turned(sentence, self.values[other])
+        if example and random.random() < _EXAMPLES:
             return Pair(words, own, other, align((start, words[start:end], new) for start, end, new in example))
         changes = self.corruptor(sentence, self.values[other], random)
         if changes is None:

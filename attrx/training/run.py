@@ -12,9 +12,10 @@ from typing import Any
 
 from attrx.console import say
 from attrx.corpora.download import HostUnreachable
-from attrx.corpora.sources import Source, attribute_of, local_sources, public_sources, starter_source
+from attrx.corpora.sources import Source, local_sources, public_sources, starter_source
 from attrx.errors import AttrxError
 from attrx.model.folder import check_files, is_model, read_settings
+from attrx.own.attribute import OwnAttribute
 from attrx.paths import models_dir
 from attrx.plugin import Attribute, Recipe
 from attrx.recipe import LOSSES
@@ -65,7 +66,19 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
         objective.lexicon.vocabulary.save(workspace.folder)
     gc.freeze()  # the corpus is millions of objects that never change
 
-    identity = text.train, job.recipe, job.without, job.start_from, job.seed, hardware.processes
+    # Of the text as it was given: a later release may prepare it differently.
+    given = [[tuple(row) for row in source.rows] for source in sources] if job.data else sources[0].name
+    identity = (
+        given,
+        job.attribute,
+        most,
+        job.tagger,
+        job.recipe,
+        job.without,
+        job.start_from,
+        job.seed,
+        hardware.processes,
+    )
     fingerprint = hashlib.sha256(ascii(identity).encode())
     trainer = Trainer(objective, text, hardware, job.seed, Progress(fingerprint.hexdigest()), workspace.checkpoint)
     if job.resume and workspace.checkpoint.exists():
@@ -120,7 +133,7 @@ def _gather(job: Job) -> tuple[Attribute, list[Source], Path | None]:
         check_files(base, read_settings(base))
     if job.data:
         sources = local_sources(job.data, job.attribute, plugin.attribute if plugin else None, job.encoding)
-        return plugin.attribute if plugin else attribute_of(job.attribute, sources), sources, base
+        return plugin.attribute if plugin else OwnAttribute(job.attribute, sources), sources, base
     if not plugin:
         raise AttrxError(
             f"no plugin supplies {job.attribute!r} (there are {', '.join(plugins())}); give your own text with --data"

@@ -9,9 +9,13 @@ from typing import Any
 from attrx.evaluation.arpa import save_ngram_model
 from attrx.model.export import export
 from attrx.model.folder import CARD, GRAPHS, LOG, WEIGHTS, Settings, write_settings
+from attrx.model.quantisation import recording_ranges
 from attrx.plugin import Attribute
 from attrx.training.objective import Objective
 from attrx.training.text import Text
+from attrx.training.validation import validate
+
+_CALIBRATION = 500  # sentences
 
 
 def write_model(
@@ -19,12 +23,14 @@ def write_model(
     log: Sequence[Mapping[str, Any]], card: str,
 ) -> None:  # fmt: skip
     folder.mkdir(parents=True)
-    export(objective.network, folder)
+    with recording_ranges(objective.network) as ranges:
+        validate(objective, text.dev[:_CALIBRATION])
+    export(objective.network, ranges, folder)
     (folder / WEIGHTS).chmod((folder / f"{GRAPHS[0]}.onnx").stat().st_mode)  # safetensors makes its files private
     objective.lexicon.vocabulary.save(folder)
     sizes = {file.name: file.stat().st_size for file in sorted(folder.iterdir())}
     text.judge.save(folder)
-    save_ngram_model([[word.lower() for word in sentence.words] for sentence in text.train], folder)
+    save_ngram_model([[word.lower() for word in words] for words in text.as_written], folder)
     (folder / LOG).write_text("".join(json.dumps(entry) + "\n" for entry in log), encoding="utf-8")
     (folder / CARD).write_text(card, encoding="utf-8")
     training = {**facts, "recipe": asdict(objective.recipe), "judge_accuracy": round(text.judge_accuracy, 4)}

@@ -31,7 +31,7 @@ def lengths_of(ids: Tensor) -> Tensor:
 
 class Search:
     def __init__(self, network: Network, lexicon: Lexicon, attribute: Attribute, most_edits: int) -> None:
-        self.network, self.lexicon, self.most_edits, self.heat = network, lexicon, most_edits, attribute.rules.heat
+        self.network, self.lexicon, self.most_edits, self.rules = network, lexicon, most_edits, attribute.rules
         self.guards = torch.stack([restricted(lexicon.guards, attribute.rules.only.get(v)) for v in attribute.values])
 
     def sample(self, ids: Tensor, memory: Tensor, target: Tensor, count: int) -> tuple[Edits, Tensor]:
@@ -40,7 +40,7 @@ class Search:
         origin = torch.arange(len(ids), device=device).repeat_interleave(count)
         lengths, guards = lengths_of(ids), self.guards[target[:, None], ids]
         dice = torch.rand(self.most_edits, len(origin), 3, device=device)
-        dice[..., 0] = torch.tensor(temperatures(count, self.heat), device=device).repeat(len(ids))
+        dice[..., 0] = torch.tensor(temperatures(count, self.rules.heat), device=device).repeat(len(ids))
         steps = torch.zeros(3, len(origin), self.most_edits + 1, dtype=torch.long, device=device)
         steps[0] = lengths[origin, None] - 1
         score = torch.zeros(len(origin), device=device)
@@ -67,6 +67,7 @@ class Search:
         size, device = len(batch.ids), batch.ids.device
         edits, score = self.sample(batch.ids, memory, target, count)
         origin = torch.arange(size, device=device).repeat_interleave(count)
+        edits, transformed = self.lexicon.by_transform(batch.ids[origin], edits)
         ids, back = self.lexicon.apply(batch.ids[origin], edits)
         grid = ids.view(size, count, 1, -1)
         repeated = (grid == grid.transpose(1, 2)).all(3).tril(-1).any(2).flatten()
@@ -74,9 +75,10 @@ class Search:
 
         removes = (edits.kind == DELETE) | (edits.kind == REPLACE)
         lost = (batch.content[origin].gather(1, edits.position) & removes).sum(1)
-        tally = torch.stack([(edits.kind != COPY).sum(1), lost, -score], 1).float()
+        made = (edits.kind != COPY).sum(1) - (1 - self.rules.transform_cost) * transformed.sum(1)
+        tally = torch.stack([made, lost, -score], 1).float()
         swaps = torch.stack([batch.ids[origin].gather(1, edits.position), ids.gather(1, back.position)], 2)
-        swaps = (swaps * (edits.kind == REPLACE)[..., None]).flatten(1)
+        swaps = (swaps * ((edits.kind == REPLACE) & ~transformed)[..., None]).flatten(1)
         nothing = torch.zeros(size, 3, device=device)
         _, _, before = self._price(batch.ids, batch.source, batch.source, nothing, nothing, swaps[::count])
         price, log_confidence = torch.full_like(score, torch.inf), torch.zeros_like(score)

@@ -1,6 +1,5 @@
 """Rows of raw text to tagged, labelled sentences, or the reason why they cannot be trained on."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,10 +9,12 @@ import numpy as np
 
 from attrx.console import progress_bar, say
 from attrx.corpora.sources import Source, embedded_rows
+from attrx.corpora.tokens import tokenised
 from attrx.errors import AttrxError
 from attrx.evaluation.judge import Judge
 from attrx.plugin import Attribute, Recipe, Row, Sentence
 from attrx.tagging.tagger import BUILT_IN, Tagger
+from attrx.text.asides import folded
 from attrx.text.english import is_english
 from attrx.text.sentences import split_sentences
 from attrx.text.words import is_word
@@ -28,6 +29,7 @@ class Text:
     train: list[Sentence]
     dev: list[Sentence]
     english: bool
+    as_written: list[Sequence[str]]  # the words of `train`, each sentence once and whole
     judge: Judge
     judge_accuracy: float
     counts: dict[str, int]  # sentences read from each source
@@ -49,16 +51,19 @@ def prepare_text(
     seen = {_fingerprint(s.words) for row in held_out for s in split_sentences(row.text, english)}
     train: list[Sentence] = []
     exact: set[tuple[str, ...]] = set()
+    repeats: dict[tuple[str, ...], int] = {}
     counts: Counter[str] = Counter()
     for source in sources:
         own = [row for row in source.rows if row.split == "train"]
+        whole = True
         if most and len(rows) > most:
-            own = random.sample(own, len(own) * most // len(rows))
-        found = list(_sentences(own, attribute, recipe, english, seen))
+            own, whole = random.sample(own, len(own) * most // len(rows)), False
+        found = list(_sentences(own, attribute, recipe, english, seen, cached=source.public and whole))
         say(f"Read {source.name}: {len(own):,} lines, {len(found):,} distinct sentences")
         counts[source.name] += len(found)
         train += found
         exact.update(tuple(sentence.words) for sentence in found if source.exact)
+        repeats.update((tuple(sentence.words), source.repeats) for sentence in found if source.repeats > 1)
     dev = list(_sentences([row for row in rows if row.split == "dev"], attribute, recipe, english, set()))
     if all(sentence.value for sentence in train):
         _check_sizes(attribute, train)
@@ -91,7 +96,11 @@ def prepare_text(
         }
         train = [sentence for sentence in train if id(sentence) not in doubtful]
         say(f"Left out {len(doubtful):,} sentences that do not show their label")
-    return Text(train, dev, english, judge, accuracy, dict(counts))
+    as_written = [sentence.words for sentence in train]
+    train = [sentence for sentence in train for _ in range(repeats.get(tuple(sentence.words), 1))]
+    if attribute.rules.fold_figures:
+        train, dev = ([Sentence(*folded(s.words, s.tags), s.value) for s in part] for part in (train, dev))
+    return Text(train, dev, english, as_written, judge, accuracy, dict(counts))
 
 
 def _fingerprint(words: Sequence[str]) -> str:
@@ -100,20 +109,20 @@ def _fingerprint(words: Sequence[str]) -> str:
 
 
 def _sentences(
-    rows: Sequence[Row], attribute: Attribute, recipe: Recipe, english: bool, seen: set[str]
+    rows: Sequence[Row], attribute: Attribute, recipe: Recipe, english: bool, seen: set[str], cached: bool = False
 ) -> Iterator[Sentence]:
-    for row in rows:
+    for row, sentences in zip(rows, tokenised([row.text for row in rows], english, cached), strict=True):
         value = row.label and row.label.lower()
         if value and value not in attribute.values:
             if value not in attribute.aliases:
                 raise AttrxError(f"{row.label!r} is not a value of {attribute.name}; use {', '.join(attribute.values)}")
             if not (value := attribute.aliases[value]):
                 continue
-        for sentence in split_sentences(row.text, english):
-            fingerprint = _fingerprint(sentence.words)
-            if len(sentence.words) <= recipe.longest and fingerprint not in seen and any(map(is_word, sentence.words)):
+        for words in sentences:
+            fingerprint = _fingerprint(words)
+            if len(words) <= recipe.longest and fingerprint not in seen and any(map(is_word, words)):
                 seen.add(fingerprint)
-                yield Sentence(list(map(sys.intern, sentence.words)), [""] * len(sentence.words), value)
+                yield Sentence(words, [""] * len(words), value)
 
 
 def _tagged(tagger: Tagger, sentences: list[Sentence]) -> list[Sentence]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrx.plugin import Attribute, Change, Corruptor, Recipe, Rules, Sentence
+from attrx.plugin import Attribute, Change, Corruptor, Counterparts, Prices, Recipe, Rules, Sentence
 from attrx_sentiment.corpora import CORPORA, STARS
 
 if TYPE_CHECKING:
@@ -24,8 +24,23 @@ class Sentiment(Attribute):
     corpora = CORPORA
     folder = Path(__file__).parent
     aliases = STARS
-    recipe = Recipe(critics=1_500_000, warm_up=900_000, search=600_000, samples=10, longest=32)
-    rules = Rules(settled=0.7, caution=2.5, resolve=15, evidence=0.35, evidence_in_passing=1.25)
+    recipe = Recipe(
+        prices=Prices(edit=0.6, strain=16, contrast=1.0, unlike=3),
+        critics=1_500_000,
+        warm_up=900_000,
+        search=450_000,
+        samples=10,
+        longest=32,
+    )
+    rules = Rules(
+        settled=0.9,
+        evidence=0.35,
+        evidence_in_passing=1.25,
+        caution=4.5,
+        resolve=15,
+        reluctance=3,
+        transform_cost=0.7,
+    )
 
     def head(self, width: int) -> nn.Module:
         from attrx.model.heads import RecurrentHead
@@ -41,6 +56,11 @@ class Sentiment(Attribute):
         from attrx_sentiment.negation import double_negatives
 
         return double_negatives(sentence, corruptor, random)
+
+    def counterparts(self, sentences: Sequence[Sentence]) -> Mapping[str, Counterparts]:
+        from attrx_sentiment.opposites import opposites
+
+        return opposites()
 
     def may_write(self, word: str) -> bool:
         return word not in _DEBRIS

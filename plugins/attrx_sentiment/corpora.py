@@ -82,6 +82,11 @@ def _read_reviews(paths: Sequence[Path]) -> Iterator[Row]:
         yield from (Row(review["text"], review["stars"]) for review in csv.DictReader(io.StringIO(text)))
 
 
+def _read_written(_: Sequence[Path]) -> Iterator[Row]:
+    for path in sorted(Path(__file__).with_name("written").glob("*.txt")):
+        yield from (Row(line, path.stem) for line in path.read_text(encoding="utf-8").splitlines())
+
+
 CORPORA = (
     Corpus(
         "yelp",
@@ -104,6 +109,7 @@ CORPORA = (
         [Download("https://nlp.stanford.edu/sentiment/trainDevTestTrees_PTB.zip")],
         _read_sst,
         exact=True,
+        repeats=2,
     ),
     Corpus(
         "dynasent",
@@ -112,6 +118,7 @@ CORPORA = (
         [Download(f"{_GITHUB}/cgpotts/dynasent/707b6208978bfe7ff251a0c3263c9f0552c27b48/dynasent-v1.1.zip")],
         _read_dynasent,
         exact=True,
+        repeats=2,
     ),
     Corpus(
         "yelp_raw",
@@ -124,5 +131,14 @@ CORPORA = (
             )
         ],
         _read_reviews,
+    ),
+    Corpus(
+        "written",
+        "Model-written for the plugin: films, books, gadgets and hotels",
+        "Those of the plugin",
+        [],
+        _read_written,
+        exact=True,
+        repeats=12,
     ),
 )
