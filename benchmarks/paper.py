@@ -21,7 +21,9 @@ from attrx.model.folder import is_model
 from attrx.recipe import LOSSES
 
 RECIPES = {"default": [], "paper": ["--recipe", "paper"]}
-RUNS = {"yelp": RECIPES | {f"without-{loss}": ["--without", loss] for loss in LOSSES}, "amazon": RECIPES}
+# From the paper's recipe, where no other price can stand in for the missing loss.
+ABLATIONS = {f"without-{loss}": [*RECIPES["paper"], "--without", loss] for loss in LOSSES}
+RUNS = {"yelp": RECIPES | ABLATIONS, "amazon": RECIPES}
 OPPOSITE = {"negative": "positive", "positive": "negative"}
 
 

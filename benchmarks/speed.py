@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
@@ -58,25 +59,35 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return median(times)
 
 
+def megabytes(pid: int) -> float:
+    """Of a process and its children, with shared pages counted once. Linux only."""
+    try:
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        own = re.findall(r"^Pss:\s+(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
+    except OSError:  # it has just ended
+        return 0.0
+    return sum(map(int, own)) / 1024 + sum(megabytes(int(child)) for child in children)
+
+
 def process(command: Sequence[str], lines: Sequence[str], repeats: int = 1) -> tuple[float, float]:
-    """Seconds from start to exit, and peak megabytes."""
-    # A child's peak counts the memory of the process that forked it, so a small parent does the measuring.
-    parent = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
-    )
+    """Seconds from start to exit, and peak megabytes with those of its workers."""
     runs = []
     with tempfile.TemporaryFile("w+", encoding="utf-8") as file:
         file.write("".join(f"{line}\n" for line in lines))
         for _ in range(repeats):
             file.seek(0)
-            runs.append(
-                [
-                    float(n)
-                    for n in subprocess.check_output([sys.executable, "-c", parent, *command], stdin=file).split()
-                ]
-            )
+            started, peak = time.perf_counter(), 0.0
+            with (
+                subprocess.Popen(command, stdin=file, stdout=subprocess.DEVNULL) as child,
+                ThreadPoolExecutor() as pool,
+            ):
+                ended = pool.submit(lambda: (child.wait(), time.perf_counter()))
+                while not wait([ended], timeout=0.5).done:
+                    peak = max(peak, megabytes(child.pid))
+            status, finished = ended.result()
+            if status:
+                raise subprocess.CalledProcessError(status, command)
+            runs.append((finished - started, peak))
     return median(run[0] for run in runs), max(run[1] for run in runs)
 
 
@@ -115,7 +126,7 @@ def sentence_count(lines: Sequence[str]) -> int:
 
 def measure(value: str, candidates: int | None, lines: Sequence[str], paragraphs: Sequence[str], largest: int) -> str:
     command = [ATTRX, "transfer", "--to", value, *(["--candidates", str(candidates)] if candidates else [])]
-    transfer = Transfer(value, candidates=candidates)
+    transfer = Transfer(value, candidates=candidates, scores=False)
     transfer(lines[-1])
     many = list(islice(distinct(lines), largest))
     tenth, small = many[: largest // 10], many[:1000]

@@ -48,6 +48,17 @@ def test_most_reviews_flip_with_small_edits(value, lines):
     assert sum(len(edit.old) for result in results for edit in result.edits) < 0.25 * sum(map(len, lines))
 
 
+@pytest.mark.parametrize(
+    ("value", "source", "turned"),
+    [
+        ("positive", "The lecture was turgid and the slides were illogical.", ("turgid", "illogical")),
+        ("negative", "The scenery was picturesque and our hosts were affable.", ("picturesque", "affable")),
+    ],
+)
+def test_rare_opinion_words_are_all_turned(value, source, turned):
+    assert tuple(edit.old for edit in to(value).explain(source).edits) == turned
+
+
 def is_subsequence(part, whole):
     rest = iter(word.replace("an", "a") for word in lower_keys(whole, True))
     return all(word.replace("an", "a") in rest for word in lower_keys(part, True))
@@ -74,6 +85,13 @@ def test_a_line_does_not_depend_on_its_neighbours_or_on_threads(value, candidate
     for line, together in zip(mixed, transfer.many(mixed, threads=2), strict=True):
         assert (together.edits, together.status) == (alone[line].edits, alone[line].status)
         assert together.after == pytest.approx(alone[line].after, abs=1e-5)
+
+
+@pytest.mark.parametrize(("value", "candidates"), [("negative", None), ("negative", 1), ("short", None)])
+def test_the_text_is_the_same_without_scores(value, candidates):
+    lines = POSITIVE[:40] + embedded("length", "test", "long")[:20]
+    with_scores, without = (to(value, candidates=candidates, scores=scores).many(lines) for scores in (True, False))
+    assert [(r.text, r.status) for r in with_scores] == [(r.text, r.status) for r in without]
 
 
 LITERALS = [

@@ -61,6 +61,14 @@ def test_tensor_edits_match_list_edits_and_reverse(sampled):
     assert lexicon.text(lexicon.apply(rewritten, back)[0][writable]) == lexicon.text(ids[writable])
 
 
+def test_an_edit_by_its_transform_writes_the_same_words(sampled):
+    objective, ids, _, _, edits, _ = sampled
+    same, transformed = objective.lexicon.by_transform(ids, edits)
+    assert torch.equal(objective.lexicon.apply(ids, same)[0], objective.lexicon.apply(ids, edits)[0])
+    replaced = ids.gather(1, edits.position)[transformed]
+    assert objective.lexicon.text(replaced.unique()[:, None]) == ["is"]
+
+
 def test_padding_changes_nothing():
     objective = tiny_objective().eval().requires_grad_(False)
     network, lexicon = objective.network, objective.lexicon

@@ -202,16 +202,27 @@ def test_every_form_of_data_reads_alike(tmp_path, files, spec):
 
 
 def test_held_out_lines_never_reach_training():
-    from attrx.corpora.sources import Source, attribute_of
+    from attrx.corpora.sources import Source
+    from attrx.own.attribute import OwnAttribute
     from attrx.training.text import prepare_text
 
     rows = [Row(text, value) for value, words in SIZES.items() for text in spanish(words)]
     leaked = [Row("Hola. Pagué $12, ¡qué GRANDE!", "grande"), Row("pagué $ _num_ , qué grande .", "grande", "test")]
     sources = [Source("reviews", "", "", rows + leaked[:1]), Source("benchmark", "", "", leaked[1:])]
-    attribute = attribute_of("size", sources)
+    attribute = OwnAttribute("size", sources)
     text = prepare_text(attribute, attribute.recipe, sources, None, None, 0)
     assert text.counts["reviews"] == len(rows) + 1
     assert not any("pagué" in sentence.words for sentence in text.train + text.dev)
+
+
+def test_a_public_corpus_is_split_once(monkeypatch):
+    from attrx.corpora import tokens
+
+    texts = ["It isn't 5 p.m. here. Añade sal!", ""]
+    first = tokens.tokenised(texts, True, cached=True)
+    assert first == tokens.tokenised(texts, True, cached=False) and first[0][1] == ["añade", "sal", "!"]
+    monkeypatch.delattr(tokens, "split_sentences")
+    assert tokens.tokenised(texts, True, cached=True) == first
 
 
 def test_a_full_disk_keeps_the_last_checkpoint(tmp_path):

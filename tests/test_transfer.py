@@ -103,6 +103,17 @@ def test_a_closed_pipe_is_quiet(attrx, tmp_path):
     assert (process.wait(30), process.stderr.read()) == (141, b"")
 
 
+def test_worker_processes_give_the_same_output_and_die_with_their_parent(attrx, tmp_path):
+    (tmp_path / "in").write_text("".join(f"We wait {n} days for the bus that goes north.\n" for n in range(12_000)))
+    alone, shared = (attrx("transfer", "--to", "past", "--json", "--threads", n, tmp_path / "in") for n in (1, 2))
+    assert alone == shared and alone.count("We waited") == 12_000
+    for number in (signal.SIGINT, signal.SIGKILL):
+        process = attrx.start("transfer", "--to", "past", "--threads", 2, tmp_path / "in", start_new_session=True)
+        process.stdout.readline()
+        (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+        assert not process.communicate(timeout=30)[1].strip()  # a live worker would hold the pipes open
+
+
 def test_output_may_be_the_input_and_is_untouched_by_a_failure(attrx, tmp_path):
     file = tmp_path / "notes.txt"
     file.write_text("We wait.\n")
@@ -177,7 +188,7 @@ def test_cuda_without_a_gpu(attrx):
         ("classify.onnx", lambda data: bytes(len(data)), "damaged"),
         ("vocabulary.json", lambda data: bytes(len(data)), "damaged"),
         ("settings.json", lambda data: data[:20], "damaged"),
-        ("settings.json", lambda data: data.replace(b'"format": 1', b'"format": 99'), "upgrade attrx"),
+        ("settings.json", lambda data: data.replace(b'"format": 2', b'"format": 99'), "upgrade attrx"),
     ],
 )
 def test_the_users_own_model_comes_first_and_must_be_whole(attrx, name, damage, cause):

@@ -1,0 +1,39 @@
+"""What earlier releases stored still opens. stored/format-1 is the example plugin's model, as 0.1.0 trained it."""
+
+import json
+
+import pytest
+import torch
+from conftest import ROOT
+
+from attrx.errors import AttrxError
+from attrx.training import checkpoint
+
+OLD = ROOT / "tests/stored/format-1"
+
+
+def test_a_format_1_model_transfers_and_evaluates(attrx, tmp_path):
+    assert json.loads((OLD / "settings.json").read_text())["format"] == 1
+    for options in ((), ("--candidates", 4)):
+        output = attrx("transfer", "--to", "british", "--model", OLD, *options, given="We liked the color again.")
+        assert output == "We liked the colour again."
+    (tmp_path / "in").write_text("Nobody saw the harbor at night.\n")
+    scores = attrx("eval", "--model", OLD, "--sources", tmp_path / "in", "--to", "british", "--json")
+    assert json.loads(scores)["systems"]["attrx"]["all"]["accuracy"]["value"] == 100
+
+
+def test_a_format_1_model_starts_a_new_run(spelling, tmp_path):
+    spelling("train", "--attribute", "spelling", "--start-from", OLD, "--minutes", 0.01, "-o", tmp_path / "new")
+    output = spelling("transfer", "--to", "american", "--model", tmp_path / "new", given="I remember the flavour.")
+    assert output == "I remember the flavor."
+
+
+def test_a_format_1_checkpoint_resumes_although_its_fingerprint_is_of_another_kind(tmp_path):
+    network, path = torch.nn.Linear(2, 2), tmp_path / "checkpoint.pt"
+    optimiser = torch.optim.AdamW(network.parameters())
+    checkpoint.save(path, checkpoint.Progress("of the prepared text", step=7), network, optimiser)
+    with pytest.raises(AttrxError, match="other data or options"):
+        checkpoint.load(path, "of the given text", network, optimiser)
+    torch.save(torch.load(path) | {"format": 1}, path)
+    progress = checkpoint.load(path, "of the given text", network, optimiser)
+    assert (progress.step, progress.fingerprint) == (7, "of the given text")
