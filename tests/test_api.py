@@ -141,6 +141,11 @@ def test_neutral_sentences_stay():
     assert to("positive")("We arrived at six. The soup was awful.").startswith("We arrived at six. The soup was ")
 
 
+def test_a_clause_that_only_points_somewhere_stays():
+    for pointer in ("see https://example.org/x", "write to help@example.org", "run `make` first"):
+        assert to("negative")(f"The camera is excellent, {pointer}.").endswith(f", {pointer}.")
+
+
 def test_a_document_keeps_its_code():
     document = "We wait.\n~~~\nWe wait.\n~~~\nWe wait."
     assert to("past")(document) == "We waited.\n~~~\nWe wait.\n~~~\nWe waited."

@@ -12,10 +12,10 @@ from attrx.inference.runtime import Array, Runtime
 from attrx.model.dice import temperatures
 from attrx.model.folder import Settings
 from attrx.model.vocabulary import SLOTS, Vocabulary
-from attrx.text.actions import CAPITAL, DELETE, INSERT, LOCKED, REPLACE, Step, follow, restricted
+from attrx.text.actions import CAPITAL, DELETE, INSERT, LOCKED, NO_INSERT, REPLACE, Step, follow, restricted
 from attrx.text.repair import repaired
 from attrx.text.sentences import Located
-from attrx.text.words import is_word
+from attrx.text.words import LITERAL, is_word
 
 RETRIES = 8
 _FEWEST_KNOWN = 0.25  # share of its words; below it, a sentence is in some other language
@@ -103,13 +103,17 @@ class Rewriter:
 
     def _drafts(self, outcomes: Sequence[Outcome], target: int, count: int) -> list[list[Draft]]:
         """`count` drafts for each sentence, as the generator made them."""
-        only = self.settings.rules.only.get(self.settings.values[target])
-        heats = temperatures(count, self.settings.rules.heat)
+        rules = self.settings.rules
+        only, heats = rules.only.get(self.settings.values[target]), temperatures(count, rules.heat)
         result: list[list[Draft]] = [[] for _ in outcomes]
         for rows, words in self.batcher.batches([outcome.sentence.words for outcome in outcomes], count):
             sentences = [outcomes[row].sentence for row in rows]
             guards = np.array([sentence.guards for sentence in sentences], np.int64)
             guards |= LOCKED * (words[..., FOREIGN] | ((guards & CAPITAL > 0) & (words[..., KNOWN] == 0)))
+            for index, sentence in enumerate(sentences):
+                if rules.evidence_in_passing and LITERAL in sentence.words:
+                    marked = words[index, :, STRENGTH] >= 100 * rules.evidence_in_passing
+                    guards[index] |= (LOCKED | NO_INSERT) * _pointers(sentence.words, marked)
             source = np.array([outcomes[row].source for row in rows], np.int64)
             (memory,) = self.runtime.run("encode", features=words[..., :SLOTS], source=source)
             keys = [sentence.words for sentence in sentences]
@@ -155,6 +159,13 @@ class Rewriter:
             )
         price += rules.reluctance * np.maximum(before[:, 2] - profile[:, 2], 0) - rules.resolve * log_confidence
         return price, np.exp(log_confidence), profile
+
+
+def _pointers(words: list[str], marked: Array) -> Array:
+    """marked [L] -> [L], the clauses that hold an address or code and no marker, if the value lies in another."""
+    clauses = np.cumsum([word in (",", ";", ":", "-") for word in words])
+    pointing = np.setdiff1d(clauses[[word == LITERAL for word in words]], clauses[marked])
+    return np.isin(clauses, pointing) & marked.any()
 
 
 def _distinct(outcome: Outcome, drafts: list[Draft]) -> list[Draft]:

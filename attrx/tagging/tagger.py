@@ -64,8 +64,11 @@ class Tagger:
         penn = self.name in (BUILT_IN, "en")
         gc.disable()  # stanza makes many small objects, and each collection would walk the whole corpus
         try:
-            tagged = self._pipeline([spelled(words) for words in sentences]).sentences
-            return [[word.xpos if penn else word.upos for word in sentence.words] for sentence in tagged]
+            # Nothing may still refer to the document below, or it outlives the collection of young objects.
+            return [
+                [word.xpos if penn else word.upos for word in sentence.words]
+                for sentence in self._pipeline([spelled(words) for words in sentences]).sentences
+            ]
         finally:
             gc.collect(0)
             gc.enable()

@@ -25,10 +25,10 @@ class Sentiment(Attribute):
     folder = Path(__file__).parent
     aliases = STARS
     recipe = Recipe(
-        prices=Prices(edit=0.6, strain=16, contrast=1.0, unlike=3),
+        prices=Prices(edit=0.8, strain=16, contrast=1.0, unlike=3),
         critics=1_500_000,
         warm_up=900_000,
-        search=450_000,
+        search=330_000,
         samples=10,
         longest=32,
     )
@@ -36,10 +36,10 @@ class Sentiment(Attribute):
         settled=0.9,
         evidence=0.35,
         evidence_in_passing=1.25,
-        caution=4.5,
+        caution=3,
         resolve=15,
         reluctance=3,
-        transform_cost=0.7,
+        transform_cost=0.4,
     )
 
     def head(self, width: int) -> nn.Module:
