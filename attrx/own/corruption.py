@@ -1,6 +1,6 @@
 """Make a sentence look like another value, by moving each word as often as the two piles differ in it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise, permutations
 from random import Random
@@ -9,6 +9,7 @@ from attrx.own.leanings import Leanings
 from attrx.plugin import Change, Counterparts, Sentence, is_noun
 from attrx.text.words import FIGURES
 from attrx.training.counterparts import origins
+from attrx.training.counts import word_pairs
 
 _STRONG = 2.0  # nats; such a word may stand in for any other as strong
 _SPARE = 1.0  # nats; such a word may be added
@@ -23,7 +24,7 @@ class Shifter:
     ) -> None:
         """`free` are the words that the generator may write anywhere."""
         self.leanings, self.origins, self.free = leanings, origins(table), free
-        self.pairs = Counter(pair for sentence in sentences for pair in pairwise(["", *sentence.words]))
+        self.pairs = word_pairs(sentences)
         self.between: dict[tuple[str | None, str, str], list[str]] = defaultdict(list)
         for sentence in sentences:
             for left, word, tag, right in zip(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from attrx.plugin import Sentence
+from attrx.training.counts import usual_tags
 
 _PRIOR = 3  # uses added to every count, so that a rare word leans little
 
@@ -17,8 +18,7 @@ class Leanings:
         self._scales = {
             value: self.total.total() / len(values) / max(1, own.total()) for value, own in self.counts.items()
         }
-        tagged = Counter(pair for s in sentences for pair in zip(s.words, s.tags, strict=True))
-        self.tags = {word: tag for (word, tag), _ in reversed(tagged.most_common())}
+        self.tags = usual_tags(sentences)
 
     def uses(self, word: str, value: str) -> float:
         """As if the piles were of one size."""

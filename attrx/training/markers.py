@@ -13,6 +13,7 @@ from attrx.evaluation.judge import fit_weights
 from attrx.plugin import Change, Counterparts, Sentence, is_noun
 from attrx.text.words import guard_of
 from attrx.training.counterparts import origins, sure_values
+from attrx.training.counts import word_pairs
 
 _SURE = 1.7  # a word with this weight for one value over the next marks it
 _MARKED_SHARE = 0.12  # of all words; where sure markers are fewer, the next strongest make up the share
@@ -89,7 +90,7 @@ class MarkerSwap:
         self, sentences: Sequence[Sentence], markers: Markers, vectors: Mapping[str, NDArray[np.float32]]
     ) -> None:
         self.markers, self.vectors, self.origins = markers, vectors, origins(markers.table)
-        self.pairs = Counter(pair for sentence in sentences for pair in pairwise(["", *sentence.words]))
+        self.pairs = word_pairs(sentences)
         self.pools: dict[tuple[str | None, ...], list[Span]] = defaultdict(list)
         for sentence in sentences:
             for start, end in markers.spans(sentence):
