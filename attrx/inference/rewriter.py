@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from attrx.model.dice import temperatures
 from attrx.model.folder import Settings
 from attrx.model.vocabulary import SLOTS, Vocabulary
 from attrx.text.actions import CAPITAL, DELETE, INSERT, LOCKED, NO_INSERT, REPLACE, Step, follow, restricted
+from attrx.text.english import NEGATIONS
 from attrx.text.repair import repaired
 from attrx.text.sentences import Located
 from attrx.text.words import LITERAL, is_word
@@ -40,9 +42,10 @@ class Rewriter:
     def __init__(self, settings: Settings, vocabulary: Vocabulary, runtime: Runtime) -> None:
         self.settings, self.vocabulary, self.runtime = settings, vocabulary, runtime
         self.batcher = Batcher(vocabulary)
+        self._is_transform = lru_cache(maxsize=1 << 14)(vocabulary.is_transform)
 
     def rewrite(self, sentences: Sequence[Located], value: str, candidates: int | None, scores: bool) -> list[Outcome]:
-        """With no number of candidates: greedy, then RETRIES samples wherever the classifier rejects that."""
+        """With no number of candidates: greedy, then RETRIES samples wherever that is faulty."""
         rules, target = self.settings.rules, self.settings.values.index(value)
         outcomes = [Outcome(sentence) for sentence in sentences]
         self._read(outcomes, target)
@@ -50,10 +53,16 @@ class Rewriter:
         if candidates in (None, 1):
             retry = candidates is None and value not in rules.no_retry
             self._greedy(open_, target, scores or retry)
-            open_ = [outcome for outcome in open_ if retry and outcome.candidates[0].confidence < rules.accepted]
+            open_ = [outcome for outcome in open_ if retry and self._is_faulty(outcome)]
         if open_:
             self._search(open_, target, candidates or RETRIES)
         return outcomes
+
+    def _is_faulty(self, outcome: Outcome) -> bool:
+        """The classifier rejects the greedy rewrite, or it has one marker twice: "rude and rude"."""
+        steps, confidence = outcome.candidates[0]
+        markers = [word for _, _, word in steps if word in self.vocabulary.markers and word not in NEGATIONS]
+        return confidence < self.settings.rules.accepted or len(set(markers)) < len(markers)
 
     def _read(self, outcomes: Sequence[Outcome], target: int) -> None:
         rules = self.settings.rules
@@ -142,7 +151,7 @@ class Rewriter:
             for outcome, (steps, log_p) in chosen:
                 keys = outcome.sentence.words
                 replaced = [(keys[at], new) for at, kind, new in steps if kind == REPLACE]
-                free = [pair for pair in replaced if not self.vocabulary.is_transform(*pair)]
+                free = [pair for pair in replaced if not self._is_transform(*pair)]
                 lost = sum(kind != INSERT and keys[at] in content for at, kind, _ in steps)
                 tally.append((len(steps) - discount * (len(replaced) - len(free)), lost, -log_p))
                 swaps.append([word for pair in free for word in pair])
