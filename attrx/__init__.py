@@ -7,7 +7,7 @@ from attrx.errors import AttrxError
 if TYPE_CHECKING:
     from attrx.api import Edit, Result, Transfer
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["AttrxError", "Edit", "Result", "Transfer"]
 
 

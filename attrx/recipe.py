@@ -35,6 +35,8 @@ class Prices:
     unlike: float = 5.0  # a unit of cosine, short of 0.35, between a word and its replacement
     leftover: float = 0.4  # a nat, above the first, of a word's log-odds for the source value
     repeat: float = 2.0  # an uncommon word that stands twice
+    overuse: float = 0.0  # a nat by which the generator writes a word more often than real text has it (training only)
+    appending: float = 0.0  # a word added after the last (training only)
     likelihood: float = 0.2  # a nat of the generator's own doubt
     variety: float = 0.0  # taken off for each such nat if two words are added, or one stock phrase always wins
 
@@ -47,6 +49,7 @@ class Recipe:
     critics: int = 1_200_000
     warm_up: int = 800_000
     search: int = 600_000
+    search_rate: float = 1.2e-3  # of learning
     samples: int = 8
     most_edits: int = 5  # in a sample
     longest: int = 48  # words and marks in a training sentence
@@ -55,11 +58,12 @@ class Recipe:
     collaboration: float = 0.02  # share of the gradient of class_td and class_btd that reaches the classifier
     restoration: float = 0.0  # weight, beside the price, of corruptions not restored when checkpoints are compared
     counterparts: bool = True  # use Attribute.counterparts
+    neighbours: bool = False  # learn from sentences of different values that are nearly the same
 
     def of_paper(self) -> "Recipe":
         """The six losses and nothing else."""
         extras = {name: 0.0 for name in vars(self.prices) if name not in LOSSES}
-        return replace(self, prices=replace(self.prices, **extras), counterparts=False)
+        return replace(self, prices=replace(self.prices, **extras), counterparts=False, neighbours=False)
 
     def without(self, loss: str) -> "Recipe":
         unpriced = {"class_td": ["class_td", "rejected"], "cnt": ["cnt"], "back_rec": ["back_rec"]}.get(loss, [])

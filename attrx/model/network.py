@@ -48,7 +48,7 @@ class Network(nn.Module):
         tally: Tensor,
         swaps: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Price rewrites by every term of recipe.Prices but back_rec.
+        """Price rewrites by every term of recipe.Prices but those of training only.
 
         features [B, L, S]; sizes, source, target [B]; before [B, 3], the `profile` of each source sentence;
         tally [B, 3]: edits made, content words lost, -log p_G; swaps [B, 2 * T, S]: replaced words, each

@@ -21,9 +21,11 @@ from attrx.plugin import Attribute, Recipe, WordTable
 from attrx.text.actions import DELETE, REPLACE
 from attrx.text.words import guard_of
 from attrx.training.counterparts import with_counterparts, words_of
+from attrx.training.counts import usual_tags
 from attrx.training.inheritance import inherit
 from attrx.training.lexicon import Lexicon
 from attrx.training.markers import Markers, MarkerSwap
+from attrx.training.neighbours import find_neighbours
 from attrx.training.objective import Objective
 from attrx.training.pairs import PairMaker
 from attrx.training.text import Text
@@ -64,7 +66,8 @@ def assemble(
 
     markers = Markers(text.train, attribute.values, counterparts)
     corruptor = attribute.corruptor(text.train, lambda: MarkerSwap(text.train, markers, _directions(words, vectors)))
-    pairs = PairMaker(attribute, corruptor, markers.turned)
+    neighbours = find_neighbours(text.train, attribute.values, markers) if recipe.neighbours else {}
+    pairs = PairMaker(attribute, corruptor, markers.turned, neighbours)
 
     @cache
     def is_content(word: str, tag: str) -> bool:
@@ -73,14 +76,15 @@ def assemble(
 
     def new_vocabulary() -> Vocabulary:
         table = with_counterparts(attribute.word_table(), counterparts, attribute.values)
-        usual_tags = dict.fromkeys(markers.sure, "") | _usual_tags(text, set(words))
+        known = set(words)
+        tags = dict.fromkeys(markers.sure, "") | {w: tag for w, tag in usual_tags(text.train).items() if w in known}
         writable = _writable(attribute, text, pairs, table, seed)
         writable += filter(attribute.may_write, inherited.writable if inherited else ())
         return Vocabulary(
             words,
             list(dict.fromkeys(writable))[:_WRITABLE],
-            [word for word, tag in usual_tags.items() if is_content(word, tag)],
-            _marker_table(attribute, markers, usual_tags),
+            [word for word, tag in tags.items() if is_content(word, tag)],
+            _marker_table(attribute, markers, tags),
             inherited.pieces.serialized_model_proto() if inherited else train_pieces(lower),
             table,
         )
@@ -135,12 +139,6 @@ def _writable(attribute: Attribute, text: Text, pairs: PairMaker, table: WordTab
         word for word, _ in needed.most_common() if (word == "," or not guard_of(word)) and attribute.may_write(word)
     ]
     return [word for word in allowed if needed[word] > 1] or allowed or [","]
-
-
-def _usual_tags(text: Text, words: set[str]) -> dict[str, str]:
-    """Stands in for the tagger at inference."""
-    counts = Counter(pair for sentence in text.train for pair in zip(sentence.words, sentence.tags, strict=True))
-    return {word: tag for (word, tag), _ in reversed(counts.most_common()) if word in words}
 
 
 def _marker_table(attribute: Attribute, markers: Markers, tags: Mapping[str, str]) -> dict[str, tuple[int, int]]:

@@ -1,6 +1,6 @@
 """One training step of each stage: which losses it computes, and on what."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from random import Random
 
@@ -19,6 +19,7 @@ from attrx.training.search import Rewrites, Search, lengths_of
 CRITICS, WARM_UP, SEARCH = "critics", "warm_up", "search"
 _NOISE_WORDS = 256
 _DECOY_SHARE = 2  # decoys and twins are each made from one sentence in this many
+_HALF_TURNED = 0.5  # of twins that take several changes
 _BACK_SAMPLES = 2
 _BACK_SHARE = 4  # class_btd is estimated on one sentence in this many
 
@@ -70,15 +71,20 @@ class Objective(nn.Module):
             for changes in self.attribute.decoys(sentence, self.pairs.corruptor, random)
             if all(map(self.lexicon.ids.get, words := restoring(sentence.words, changes)[0]))
         ]
-        # With a sentence's markers turned and its topic kept, the classifier cannot lean on the topic.
-        twins = [
-            Sentence(restoring(sentence.words, changes)[0], sentence.tags, value)
-            for sentence in sentences[1::_DECOY_SHARE]
-            for value in self.attribute.values
-            if sentence.value not in (None, value) and (changes := self.pairs.turned(sentence, value))
-        ]
+        twins = [twin for sentence in sentences[1::_DECOY_SHARE] for twin in self._twins(sentence, random)]
         batch = self.lexicon.batch([*sentences, *decoys, *twins])
         return losses.class_od(self._classes(batch.ids), batch.source)
+
+    def _twins(self, sentence: Sentence, random: Random) -> Iterator[Sentence]:
+        """With its markers turned and its topic kept, the classifier cannot lean on the topic.
+
+        With only some of them turned it has no value, so half a rewrite does not pass for a whole one.
+        """
+        for value in self.attribute.values:
+            if sentence.value not in (None, value) and (changes := self.pairs.twin(sentence, value, random)):
+                half = len(changes) > 1 and random.random() < _HALF_TURNED
+                words = restoring(sentence.words, [random.choice(changes)] if half else changes)[0]
+                yield Sentence(words, [""] * len(words), None if half else value)
 
     def _rec(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
         ids, source, target, edits = self.lexicon.pair_batch(filter(None, (self.pairs(s, random) for s in sentences)))
@@ -91,7 +97,7 @@ class Objective(nn.Module):
         x = x._replace(source=x.source.clamp(min=0))
         target = self.other_value(x.source)
         x_memory = encoder(features[x.ids], x.source)
-        y = self._cheapest(x, x_memory, target, self.recipe.samples, priced_back=True)
+        y = self._cheapest(x, x_memory, target, self.recipe.samples, fully_priced=True)
         forward = generator(x_memory, lengths_of(x.ids), target, y.edits)
 
         y_memory = encoder(features[y.ids], target)
@@ -100,7 +106,7 @@ class Objective(nn.Module):
 
         some = slice(None, None, _BACK_SHARE)
         as_source = Batch(y.ids[some], target[some], torch.zeros_like(y.ids[some], dtype=torch.bool))
-        z = self._cheapest(as_source, y_memory[some], x.source[some], _BACK_SAMPLES, priced_back=False)
+        z = self._cheapest(as_source, y_memory[some], x.source[some], _BACK_SAMPLES, fully_priced=False)
         back_transfer = generator(y_memory[some], lengths_of(as_source.ids), x.source[some], z.edits)
         return {
             "cnt": losses.cnt(forward, x.content),
@@ -111,9 +117,9 @@ class Objective(nn.Module):
             ),
         }
 
-    def _cheapest(self, batch: Batch, memory: Tensor, target: Tensor, count: int, priced_back: bool) -> Rewrites:
+    def _cheapest(self, batch: Batch, memory: Tensor, target: Tensor, count: int, fully_priced: bool) -> Rewrites:
         self.eval()
         with torch.no_grad():
-            rewrites = self.search.cheapest(batch, memory, target, count, priced_back)
+            rewrites = self.search.cheapest(batch, memory, target, count, fully_priced)
         self.train()
         return rewrites

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from attrx.plugin import Attribute, Change, Corruptor, Sentence
 from attrx.text.actions import DELETE, INSERT, REPLACE, Step
+from attrx.training.neighbours import Neighbours
 
 Turner = Callable[[Sentence, str], Sequence[Change]]
 _EXAMPLES = 0.5  # share of pairs that follow a plugin's example, where it has one
+_NEIGHBOURS = 0.7  # the same, where the example leads to a neighbour
 _PLAIN = 0.04  # share of pairs that rebuild a sentence under its own value: the paper's own `rec`
 
 
@@ -46,9 +48,21 @@ def restoring(words: Sequence[str], changes: Sequence[Change]) -> tuple[list[str
 
 
 class PairMaker:
-    def __init__(self, attribute: Attribute, corruptor: Corruptor, turned: Turner = lambda *_: ()) -> None:
+    def __init__(
+        self,
+        attribute: Attribute,
+        corruptor: Corruptor,
+        turned: Turner = lambda *_: (),
+        neighbours: Neighbours | None = None,
+    ) -> None:
         """`turned` gives the changes that take a sentence to a value by counterparts alone, if there are any."""
         self.attribute, self.corruptor, self.turned, self.values = attribute, corruptor, turned, attribute.values
+        self.neighbours = neighbours or {}
+
+    def twin(self, sentence: Sentence, value: str, random: Random) -> Sequence[Change]:
+        """Changes, if any are known, that truly take the sentence to the value."""
+        found = self.neighbours.get((tuple(sentence.words), value))
+        return random.choice(found) if found else self.turned(sentence, value)
 
     def __call__(self, sentence: Sentence, random: Random) -> Pair | None:
         words, count = sentence.words, len(self.values)
@@ -58,10 +72,11 @@ class PairMaker:
             return Pair(words, own, other, ())
         if random.random() < _PLAIN:
             return Pair(words, own, own, ())
-        example = self.attribute.example(sentence, self.values[other]) or self.turned(sentence, self.values[other])
-        if example and random.random() < _EXAMPLES:
+        value = self.values[other]
+        example = self.attribute.example(sentence, value) or self.twin(sentence, value, random)
+        if example and random.random() < (_NEIGHBOURS if (tuple(words), value) in self.neighbours else _EXAMPLES):
             return Pair(words, own, other, align((start, words[start:end], new) for start, end, new in example))
-        changes = self.corruptor(sentence, self.values[other], random)
+        changes = self.corruptor(sentence, value, random)
         if changes is None:
             return None
         corrupted, steps = restoring(words, changes)

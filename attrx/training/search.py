@@ -10,9 +10,10 @@ from attrx.model.encoder import WIDTH
 from attrx.model.generator import Edits
 from attrx.model.network import Network
 from attrx.plugin import Attribute
-from attrx.text.actions import COPY, DELETE, REPLACE, restricted
+from attrx.text.actions import COPY, DELETE, INSERT, REPLACE, restricted
 from attrx.training.lexicon import Batch, Lexicon
 
+_CHANCE = 1.0  # uses of a word in a batch that show nothing
 _FINALISTS = 3  # the way back is the dearest term to compute, so only this many samples are priced by it
 
 
@@ -62,8 +63,8 @@ class Search:
                     break
         return Edits(*steps), score
 
-    def cheapest(self, batch: Batch, memory: Tensor, target: Tensor, count: int, priced_back: bool) -> Rewrites:
-        """memory [B, L, D] is E(x, i); target [B]."""
+    def cheapest(self, batch: Batch, memory: Tensor, target: Tensor, count: int, fully_priced: bool) -> Rewrites:
+        """memory [B, L, D] is E(x, i); target [B]. `fully_priced` adds the terms that only training has."""
         size, device = len(batch.ids), batch.ids.device
         edits, score = self.sample(batch.ids, memory, target, count)
         origin = torch.arange(size, device=device).repeat_interleave(count)
@@ -87,14 +88,21 @@ class Search:
             ids[distinct], batch.source[own], target[own], before[own], tally[distinct], swaps[distinct]
         )
 
+        prices = self.network.prices
+        if fully_priced and (prices.overuse or prices.appending):
+            written = ids.gather(1, back.position) * ((edits.kind >= INSERT) & ~transformed)
+            appended = (edits.kind == INSERT) & (edits.position == lengths_of(batch.ids)[origin, None] - 1)
+            overuse = self._overuse(written.view(size, count, -1), batch, target)
+            price = price + prices.overuse * overuse + prices.appending * appended.sum(1)
+
         first = torch.arange(size, device=device) * count
-        weight = self.network.prices.back_rec
-        if priced_back and weight:
+        if fully_priced and prices.back_rec:
             cheap = price.view(size, count).topk(min(_FINALISTS, count), largest=False)
             finalists = (cheap.indices + first[:, None])[cheap.values.isfinite()]
             own = origin[finalists]
             way_back = self._way_back(ids[finalists], target[own], batch.source[own], back.take(finalists))
-            price = torch.full_like(price, torch.inf).index_put((finalists,), price[finalists] - weight * way_back)
+            priced = price[finalists] - prices.back_rec * way_back
+            price = torch.full_like(price, torch.inf).index_put((finalists,), priced)
         best = price.view(size, count).argmin(1) + first
         return Rewrites(
             _trimmed(ids[best]),
@@ -111,6 +119,19 @@ class Search:
         return self.network.price(
             features[ids], self.lexicon.sizes(ids), source, target, before, tally, features[swaps]
         )
+
+    def _overuse(self, written: Tensor, batch: Batch, target: Tensor) -> Tensor:
+        """written [B, K, T], ids or 0; target [B] -> nats [B * K].
+
+        Any critic has a phrase that pleases it anywhere. Such a phrase shows itself in the batch's greedy rewrites.
+        """
+        network, words = self.network, self.lexicon.features[written, 0]
+        value = target[:, None, None].expand_as(words)
+        uses = torch.zeros_like(network.leaning)
+        uses.index_put_((words[:, 0], value[:, 0]), (written[:, 0] != 0).float(), accumulate=True)
+        size = ((target[:, None] == target) * lengths_of(batch.ids)).sum(1)[:, None, None]
+        expected = size * (network.leaning.log_softmax(1)[words, value] - network.rarity[words]).exp() * len(uses.T)
+        return ((uses[words, value] + _CHANCE) / (expected + 2 * _CHANCE)).log().relu().sum(2).flatten()
 
     def _way_back(self, ids: Tensor, value: Tensor, source: Tensor, back: Edits) -> Tensor:
         """log p_G(x | E(y, j), i), [N]."""

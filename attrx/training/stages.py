@@ -27,7 +27,7 @@ def plan(recipe: Recipe, corpus_size: int, on_gpu: bool, processes: int) -> list
     for name, sentences, passes, batch, rate, cost in (
         (CRITICS, recipe.critics, 8, 256, 3e-3, critics_cost),
         (WARM_UP, recipe.warm_up, 12, 192, 3e-3, 1.0),
-        (SEARCH, recipe.search, 12, 128, 1.2e-3, 7.0),
+        (SEARCH, recipe.search, 12, 128, recipe.search_rate, 7.0),
     ):
         sentences = min(sentences, passes * corpus_size)
         batch = max(16, min(batch * (4 if on_gpu else 1), corpus_size // 250))

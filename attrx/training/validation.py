@@ -33,7 +33,7 @@ def validate(objective: Objective, dev: Sequence[Sentence]) -> Validation:
         sentences = ordered[start : start + _BATCH]
         batch = lexicon.batch(sentences)
         memory = network.encoder(lexicon.features[batch.ids], batch.source)
-        rewrites = search.cheapest(batch, memory, objective.other_value(batch.source), 1, priced_back=False)
+        rewrites = search.cheapest(batch, memory, objective.other_value(batch.source), 1, fully_priced=False)
         prices.append(rewrites.price)
         accepted.append(rewrites.confidence > 0.5)
         shown = slice(None, None, max(1, len(sentences) // _EXAMPLES))

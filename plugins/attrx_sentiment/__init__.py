@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrx.plugin import Attribute, Change, Corruptor, Counterparts, Prices, Recipe, Rules, Sentence
+from attrx.plugin import Attribute, Change, Corruptor, Counterparts, Prices, Recipe, Rules, Sentence, Weights, WordTable
 from attrx_sentiment.corpora import CORPORA, STARS
 
 if TYPE_CHECKING:
@@ -25,15 +25,28 @@ class Sentiment(Attribute):
     folder = Path(__file__).parent
     aliases = STARS
     recipe = Recipe(
-        prices=Prices(edit=0.8, strain=16, contrast=1.0, unlike=3),
+        weights=Weights(rec=0.3, back_rec=0.2),
+        prices=Prices(
+            class_td=3.2,
+            edit=0.85,
+            strain=24,
+            contrast=1.4,
+            unlike=3,
+            repeat=5,
+            overuse=0.7,
+            appending=1.5,
+            likelihood=0.1,
+        ),
         critics=1_500_000,
         warm_up=900_000,
-        search=330_000,
+        search=420_000,
+        search_rate=1.7e-3,
         samples=10,
         longest=32,
+        neighbours=True,
     )
     rules = Rules(
-        settled=0.9,
+        settled=0.95,
         evidence=0.35,
         evidence_in_passing=1.25,
         caution=3,
@@ -53,9 +66,14 @@ class Sentiment(Attribute):
         return with_negation(swap_markers())
 
     def decoys(self, sentence: Sentence, corruptor: Corruptor, random: Random) -> Iterable[Sequence[Change]]:
-        from attrx_sentiment.negation import double_negatives
+        from attrx_sentiment.decoys import decoys
 
-        return double_negatives(sentence, corruptor, random)
+        return decoys(sentence, corruptor, random)
+
+    def word_table(self) -> WordTable:
+        from attrx_sentiment.negation import verb_forms
+
+        return verb_forms()
 
     def counterparts(self, sentences: Sequence[Sentence]) -> Mapping[str, Counterparts]:
         from attrx_sentiment.opposites import opposites

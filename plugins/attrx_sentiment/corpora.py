@@ -134,11 +134,11 @@ CORPORA = (
     ),
     Corpus(
         "written",
-        "Model-written for the plugin: films, books, gadgets and hotels",
+        "Model-written for the plugin: films, books, gadgets, hotels, household goods and daily life",
         "Those of the plugin",
         [],
         _read_written,
         exact=True,
-        repeats=12,
+        repeats=4,
     ),
 )

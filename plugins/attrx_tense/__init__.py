@@ -49,7 +49,7 @@ class Tense(Attribute):
         return corrupt
 
     def word_table(self) -> WordTable:
-        from attrx_tense.verbs import word_table
+        from attrx_english.verbs import word_table
 
         return word_table()
 

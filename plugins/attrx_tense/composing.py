@@ -9,7 +9,7 @@ from random import Random
 
 from attrx.plugin import Sentence
 from attrx_english.clauses import BE, DO, HAVE, finite_verbs
-from attrx_tense.verbs import inflect, paradigms_of
+from attrx_english.verbs import inflect, paradigms_of
 
 Phrase = list[tuple[str, str]]  # words with their tags
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from attrx.plugin import Sentence
 from attrx_english.clauses import BE, DO, HAVE, Verb, skip_adverbs
-from attrx_tense.verbs import inflect
+from attrx_english.verbs import inflect
 
 STAY_PRESENT = ("time", "relative")  # clauses that take no "will" in a future sentence
 _BE = {"past": {"plural": "were"}, "present": {"i": "am", "plural": "are"}}
