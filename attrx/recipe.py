@@ -80,6 +80,7 @@ class Rules:
 
     settled: float = 0.5  # a sentence with this probability of the target already has it
     accepted: float = 0.7  # a rewrite below this probability of the target is tried again
+    sparing: int = 0  # so is one with more edits than this; 0 sets no limit
     # A sentence is neutral, and stays, unless one of its words marks a value this strongly; 1 is a sure marker.
     evidence: float = 0.0  # for a whole sentence that is alone on its line
     evidence_in_passing: float = 0.0  # for one among others, a heading, a cell or a fragment

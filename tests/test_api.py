@@ -168,7 +168,18 @@ def test_errors_are_attrx_errors():
 @pytest.mark.parametrize(("attribute", "value"), [("sentiment", "negative"), ("tense", "future"), ("length", "short")])
 def test_torch_and_onnx_agree(attribute, value, device):
     folder = ROOT / f"plugins/attrx_{attribute}/model"
-    found = [
-        model.rewrite(POSITIVE[:40], value, Options()) for model in (Model(folder), Model(folder, torch_device=device))
-    ]
-    assert sum(a[0].edits == b[0].edits for a, b in zip(*found, strict=True)) >= 39
+    models = Model(folder), Model(folder, torch_device=device)
+    # Rounding moves a sample more easily than it moves the likeliest rewrite.
+    for candidates, fewest in (1, 95), (None, 90):
+        found = [model.rewrite(POSITIVE, value, Options(candidates)) for model in models]
+        assert sum(a[0].edits == b[0].edits for a, b in zip(*found, strict=True)) >= fewest
+
+
+def test_an_implied_opinion_turns_by_its_verb():
+    expected = [f"The manual {verb} all my questions." for verb in ("did not answer", "never answered")]
+    assert to("negative")("The manual answered all my questions.") in expected
+
+
+def test_two_like_words_get_different_opposites():
+    written = [edit.new for edit in to("negative").explain("The staff is friendly and helpful.").edits]
+    assert len(set(written)) == len(written) == 2

@@ -188,7 +188,7 @@ def test_cuda_without_a_gpu(attrx):
         ("classify.onnx", lambda data: bytes(len(data)), "damaged"),
         ("vocabulary.json", lambda data: bytes(len(data)), "damaged"),
         ("settings.json", lambda data: data[:20], "damaged"),
-        ("settings.json", lambda data: data.replace(b'"format": 2', b'"format": 99'), "upgrade attrx"),
+        ("settings.json", lambda data: re.sub(rb'"format": \d+', b'"format": 99', data), "upgrade attrx"),
     ],
 )
 def test_the_users_own_model_comes_first_and_must_be_whole(attrx, name, damage, cause):

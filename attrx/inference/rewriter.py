@@ -59,10 +59,11 @@ class Rewriter:
         return outcomes
 
     def _is_faulty(self, outcome: Outcome) -> bool:
-        """The classifier rejects the greedy rewrite, or it has one marker twice: "rude and rude"."""
+        """The greedy rewrite is rejected, changes much, or has one marker twice: "rude and rude"."""
         steps, confidence = outcome.candidates[0]
         markers = [word for _, _, word in steps if word in self.vocabulary.markers and word not in NEGATIONS]
-        return confidence < self.settings.rules.accepted or len(set(markers)) < len(markers)
+        rules = self.settings.rules
+        return confidence < rules.accepted or 0 < rules.sparing < len(steps) or len(set(markers)) < len(markers)
 
     def _read(self, outcomes: Sequence[Outcome], target: int) -> None:
         rules = self.settings.rules

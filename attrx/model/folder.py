@@ -8,7 +8,7 @@ from typing import Any
 from attrx.errors import AttrxError
 from attrx.recipe import Rules
 
-FORMAT = 2
+FORMAT = 3
 SETTINGS = "settings.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"

@@ -47,9 +47,10 @@ class Sentiment(Attribute):
     )
     rules = Rules(
         settled=0.95,
+        sparing=2,
         evidence=0.35,
         evidence_in_passing=1.25,
-        caution=3,
+        caution=6,
         resolve=15,
         reluctance=3,
         transform_cost=0.4,
