@@ -121,7 +121,7 @@ class Attribute:
     name: str
     values: tuple[str, ...]
     corpora: Sequence[Corpus] = ()
-    folder: Path | None = None  # may hold model/, and starter/ and test/ with a VALUE.txt for each value
+    folder: Path | None = None  # may hold model/, plain.txt, and starter/ and test/ with a VALUE.txt for each value
     aliases: Mapping[str, str | None] = {}  # other labels in data files; None skips the row
     recipe = Recipe()
     rules = Rules()

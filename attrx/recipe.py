@@ -49,6 +49,7 @@ class Recipe:
     critics: int = 1_200_000
     warm_up: int = 800_000
     search: int = 600_000
+    gate: int = 0  # needs the plugin's plain.txt and a language model; 0 trains no gate
     search_rate: float = 1.2e-3  # of learning
     samples: int = 8
     most_edits: int = 5  # in a sample
@@ -63,7 +64,7 @@ class Recipe:
     def of_paper(self) -> "Recipe":
         """The six losses and nothing else."""
         extras = {name: 0.0 for name in vars(self.prices) if name not in LOSSES}
-        return replace(self, prices=replace(self.prices, **extras), counterparts=False, neighbours=False)
+        return replace(self, prices=replace(self.prices, **extras), gate=0, counterparts=False, neighbours=False)
 
     def without(self, loss: str) -> "Recipe":
         unpriced = {"class_td": ["class_td", "rejected"], "cnt": ["cnt"], "back_rec": ["back_rec"]}.get(loss, [])
@@ -80,13 +81,15 @@ class Rules:
 
     settled: float = 0.5  # a sentence with this probability of the target already has it
     accepted: float = 0.7  # a rewrite below this probability of the target is tried again
-    sparing: int = 0  # so is one with more edits than this; 0 sets no limit
+    thrift: float = 0.0  # nats added to the generator's wish to stop, once it has made an edit
     # A sentence is neutral, and stays, unless one of its words marks a value this strongly; 1 is a sure marker.
+    # A model's gate, if it has one, overrules both ways: see attrx.inference.reading.
     evidence: float = 0.0  # for a whole sentence that is alone on its line
     evidence_in_passing: float = 0.0  # for one among others, a heading, a cell or a fragment
     # In use there is no way back to price, and a trained generator's samples are mostly fluent already.
     caution: float = 1.0  # scales the prices of edits, lost words and the generator's doubt
     resolve: float = 0.0  # added to the price of a nat of -log p_C(target)
+    habit: float = 0.0  # added to the price of a nat of the generator's doubt
     reluctance: float = 0.0  # added to the price of a word of net loss
     transform_cost: float = 1.0  # of a replacement that a transform gives, in edits; in training too
     heat: float = 1.0  # scales the temperatures of the samples, in training too

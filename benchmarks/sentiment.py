@@ -2,7 +2,7 @@
 
     python benchmarks/sentiment.py DATA [--published]
 
-DATA holds yelp/, amazon/ and outputs/ (see docs/results.md). Needs the train extra and `pip install transformers`.
+DATA holds yelp/, amazon/, tatoeba/ and outputs/ (see docs/results.md). Needs the train extra and transformers.
 A rewrite succeeds if DistilBERT reads it as the target, it shares half its words with the source, and GPT-2's loss
 a token is at most 0.75 nats above the source's.
 """
@@ -98,6 +98,11 @@ def report(judges: Judges, sides: list[list[str]], references: list[list[str]], 
         print(f"| {name} | " + " | ".join(f"{figure:.1f}" for figure in figures) + " |", flush=True)
 
 
+def changed(lines: Sequence[str]) -> float:
+    """Percent, over both targets."""
+    return 100 * float(np.mean([bool(result.edits) for to in VALUES for result in Transfer(to).many(lines)]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -112,6 +117,12 @@ def main() -> None:
         report(judges, read(f"{folder}/test.{{}}"), references, published)
     print("\nfilms, books, gadgets and hotels (model-written)\n")
     report(judges, read(f"{embedded_test_set('sentiment')}/{{}}.txt"), [], [])
+    print("\nlines changed that are no reviews\n")
+    for path, stride in (
+        (Path(__file__).with_name("cases") / "plain.txt", 1),
+        (arguments.data / "tatoeba/sentences.txt", 240),
+    ):
+        print(f"{path}: {changed(path.read_text(encoding='utf-8').splitlines()[::stride]):.1f}%")
 
 
 if __name__ == "__main__":

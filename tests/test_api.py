@@ -141,6 +141,25 @@ def test_neutral_sentences_stay():
     assert to("positive")("We arrived at six. The soup was awful.").startswith("We arrived at six. The soup was ")
 
 
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "The box contains a cable and a charger.",
+        "We ordered two coffees and a sandwich.",
+        "The film was shot in Ireland in 1998.",
+        "Please send the invoice to the accounts team.",
+        "Water boils at a lower temperature on a mountain.",
+    ],
+)
+def test_a_fact_stays_although_its_words_lean_to_a_sentiment(fact):
+    assert {to(value).explain(fact).status for value in ("negative", "positive")} == {"neutral"}
+
+
+def test_an_opinion_with_no_marker_is_turned():
+    source = "The rooftop pool was the highlight of our stay."
+    assert to("negative")(source) == source.replace("was", "was not")
+
+
 def test_a_clause_that_only_points_somewhere_stays():
     for pointer in ("see https://example.org/x", "write to help@example.org", "run `make` first"):
         assert to("negative")(f"The camera is excellent, {pointer}.").endswith(f", {pointer}.")
@@ -180,6 +199,10 @@ def test_an_implied_opinion_turns_by_its_verb():
     assert to("negative")("The manual answered all my questions.") in expected
 
 
-def test_two_like_words_get_different_opposites():
-    written = [edit.new for edit in to("negative").explain("The staff is friendly and helpful.").edits]
-    assert len(set(written)) == len(written) == 2
+@pytest.mark.parametrize("candidates", [None, 16])
+@pytest.mark.parametrize(
+    ("source", "count"), [("The staff is friendly and helpful.", 2), ("The suite was spacious, airy and modern.", 3)]
+)
+def test_like_words_get_different_opposites(source, count, candidates):
+    written = [edit.new for edit in to("negative", candidates=candidates).explain(source).edits]
+    assert len(set(written)) == len(written) == count

@@ -8,12 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tiny import SENTENCES, tiny_objective, vocabulary
 
+from attrx.model.generator import Edits
 from attrx.model.vocabulary import UNWRITABLE
-from attrx.plugin import Change
+from attrx.plugin import Change, Recipe, Sentence
 from attrx.text.actions import COPY, DELETE, INSERT, REPLACE, Step, follow
 from attrx.training.hardware import Hardware
-from attrx.training.objective import CRITICS, SEARCH, WARM_UP
+from attrx.training.objective import CRITICS, GATE, SEARCH, WARM_UP
 from attrx.training.pairs import restoring
+from attrx.training.plain import PlainText
 from attrx.training.search import lengths_of
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
@@ -39,6 +41,17 @@ def test_stepping_and_scoring_give_the_same_likelihood(sampled):
     scored = objective.network.generator(memory, lengths_of(ids), target, edits).edits
     assert stopped.float().mean() > 0.9
     assert torch.allclose(scored[stopped], score[stopped], atol=1e-3)
+
+
+def test_thrift_stops_the_generator_and_leaves_its_likelihood_true(sampled):
+    objective, ids, memory, target, _, _ = sampled
+    generator, lengths, zeros = objective.network.generator, lengths_of(ids), torch.zeros(len(ids))
+    start = torch.zeros(len(ids), 384), zeros.long(), torch.zeros(len(ids), 3)
+    for thrift, stops in (-100, False), (100, True):
+        *edits, score, _, _ = generator.step(memory, lengths, torch.zeros_like(ids), target, *start, zeros + thrift)
+        assert ((edits[1] == COPY) == stops).all()
+    unedited = generator(memory, lengths, target, Edits(*(part[:, None] for part in edits))).edits
+    assert torch.allclose(score, unedited, atol=1e-3)
 
 
 def test_tensor_edits_match_list_edits_and_reverse(sampled):
@@ -110,6 +123,29 @@ def test_every_stage_lowers_its_loss(device):
             optimiser.step()
             seen.append(found[loss].item())
         assert min(seen[-5:]) < seen[0]
+
+
+def test_the_gate_learns_what_is_plain_and_moves_no_other_weight():
+    objective, plain = tiny_objective(Recipe(gate=1)), Sentence(["the", "tea", "is", "soup", "."], [""] * 5, None)
+    objective.plain = PlainText([plain])
+    optimiser = torch.optim.AdamW(objective.parameters(), 5e-3)
+    for step in range(60):
+        optimiser.zero_grad()
+        objective(GATE, SENTENCES, Random(step))[0].backward()
+        optimiser.step()
+    assert {name.split(".")[0] for name, w in objective.network.named_parameters() if w.grad is not None} == {"gate"}
+    lexicon = objective.eval().lexicon
+    ids = lexicon.batch([plain, *SENTENCES]).ids
+    found = objective.network.gated(lexicon.features[ids], lexicon.sizes(ids)).argmax(1) == 0
+    assert found.tolist() == [True] + [False] * len(SENTENCES)
+
+
+@given(st.lists(st.integers(1, 12), min_size=1), st.integers(1, 12))
+def test_a_plain_sentence_is_as_long_as_its_batch_if_any_is(lengths, wanted):
+    plain = PlainText([Sentence(["."] * length, (), None) for length in lengths])
+    given, added = plain.mixed_into([Sentence(["."] * wanted, (), "hot")], Random(0))
+    assert (given.value, added.value) == ("hot", None)
+    assert (abs(len(added.words) - wanted) <= 1) == any(abs(length - wanted) <= 1 for length in lengths)
 
 
 def test_sampling_never_reads_from_the_device():

@@ -1,13 +1,17 @@
 """What earlier releases stored still opens. stored/format-1 is the example plugin's model, as 0.1.0 trained it."""
 
 import json
+from random import Random
 
 import pytest
 import torch
 from conftest import ROOT
+from tiny import SENTENCES, tiny_objective
 
 from attrx.errors import AttrxError
+from attrx.plugin import Recipe
 from attrx.training import checkpoint
+from attrx.training.objective import CRITICS
 
 OLD = ROOT / "tests/stored/format-1"
 
@@ -37,3 +41,17 @@ def test_a_format_1_checkpoint_resumes_although_its_fingerprint_is_of_another_ki
     torch.save(torch.load(path) | {"format": 1}, path)
     progress = checkpoint.load(path, "of the given text", network, optimiser)
     assert (progress.step, progress.fingerprint) == (7, "of the given text")
+
+
+def test_a_checkpoint_from_a_recipe_with_no_gate_resumes_under_one_with_a_gate(tmp_path):
+    old, new = tiny_objective(), tiny_objective(Recipe(gate=1))
+    before, after = (torch.optim.AdamW(objective.parameters()) for objective in (old, new))
+    old(CRITICS, SENTENCES, Random(0))[0].backward()
+    before.step()
+    checkpoint.save(tmp_path / "checkpoint.pt", checkpoint.Progress("text"), old.network, before)
+    checkpoint.load(tmp_path / "checkpoint.pt", "text", new.network, after)
+    assert len(after.state) == len(before.state) > 0
+    for name, weight in old.named_parameters():
+        assert torch.equal(new.get_parameter(name), weight)
+        if weight in before.state:
+            assert torch.equal(after.state[new.get_parameter(name)]["exp_avg"], before.state[weight]["exp_avg"])

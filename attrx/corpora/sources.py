@@ -8,6 +8,8 @@ from attrx.corpora.download import fetch
 from attrx.corpora.local import read_data
 from attrx.plugin import Attribute, Corpus, Row
 
+_WRITTEN, _OWN_TERMS = "Model-written for the plugin", "Those of the plugin"
+
 
 @dataclass(frozen=True)
 class Source:
@@ -52,6 +54,13 @@ def embedded_rows(attribute: Attribute, part: str) -> list[Row]:
     return read_data(str(attribute.folder / part), attribute.name, "utf-8")
 
 
+def plain_source(attribute: Attribute) -> Source | None:
+    """The plugin's sentences that have no value."""
+    if not attribute.folder or not (path := attribute.folder / "plain.txt").is_file():
+        return None
+    return Source("plain", _WRITTEN, _OWN_TERMS, read_data(str(path), attribute.name, "utf-8"))
+
+
 def starter_source(attribute: Attribute) -> Source | None:
     rows = embedded_rows(attribute, "starter")
-    return Source("starter", "Model-written for the plugin", "Those of the plugin", rows, exact=True) if rows else None
+    return Source("starter", _WRITTEN, _OWN_TERMS, rows, exact=True) if rows else None

@@ -20,7 +20,7 @@ class Draft(NamedTuple):
 
 def decode(
     runtime: Runtime, vocabulary: Vocabulary, sentences: Sequence[Sequence[str]], memory: Array, guards: Array,
-    target: int, temperatures: Sequence[float],
+    target: int, temperatures: Sequence[float], thrift: float,
 ) -> list[Draft]:  # fmt: skip
     """memory [B, L, D], guards [B, L] -> for each sentence in turn, a draft at each temperature."""
     (size, length), count = guards.shape, len(temperatures)
@@ -36,6 +36,7 @@ def decode(
         position, kind, word, score, state, pointer = runtime.run(
             "step", memory=memory if len(live) == size and count == 1 else memory[own], lengths=lengths[: len(live)],
             guards=guards[own], target=targets[: len(live)], state=state, pointer=pointer, dice=dice.roll(turn, live),
+            thrift=np.full(len(live), thrift if turn else 0, np.float32),
         )  # fmt: skip
         log_p[live] += score
         going = kind != COPY

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from attrx.errors import AttrxError
-from attrx.inference.rewriter import Candidate, Outcome, Rewriter
+from attrx.inference.outcome import Candidate, Outcome
+from attrx.inference.rewriter import Rewriter
 from attrx.inference.runtime import OnnxRuntime, Runtime
 from attrx.model.folder import Settings, check_files, damaged, read_settings
 from attrx.model.vocabulary import Vocabulary

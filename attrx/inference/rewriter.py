@@ -1,54 +1,39 @@
-"""Decide which sentences to rewrite, and choose among their candidates."""
+"""Make candidates for each sentence that needs rewriting, and choose among them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from attrx.inference.batching import FOREIGN, KNOWN, MARKED_VALUE, STRENGTH, Batcher
+from attrx.inference.batching import FOREIGN, KNOWN, STRENGTH, Batcher
 from attrx.inference.decoding import Draft, decode
+from attrx.inference.echoes import echoes, varied
+from attrx.inference.outcome import Candidate, Outcome
+from attrx.inference.reading import Reader
 from attrx.inference.runtime import Array, Runtime
 from attrx.model.dice import temperatures
 from attrx.model.folder import Settings
 from attrx.model.vocabulary import SLOTS, Vocabulary
 from attrx.text.actions import CAPITAL, DELETE, INSERT, LOCKED, NO_INSERT, REPLACE, Step, follow, restricted
-from attrx.text.english import NEGATIONS
 from attrx.text.repair import repaired
 from attrx.text.sentences import Located
 from attrx.text.words import LITERAL, is_word
 
 RETRIES = 8
-_FEWEST_KNOWN = 0.25  # share of its words; below it, a sentence is in some other language
-
-
-class Candidate(NamedTuple):
-    steps: list[Step]
-    confidence: float  # p_C(target) after the steps; NaN if nobody asked
-
-
-@dataclass(slots=True)
-class Outcome:
-    sentence: Located
-    source: int = 0
-    before: float = 0.0  # p_C(target)
-    has_value: bool = False  # False for a heading, a number, a plain fact: there is nothing to change
-    settled: bool = False
-    candidates: Sequence[Candidate] = ()  # best first
+_ECHO = 25.0  # its price in use; the language model likes a repeated word, and so does the generator
 
 
 class Rewriter:
     def __init__(self, settings: Settings, vocabulary: Vocabulary, runtime: Runtime) -> None:
         self.settings, self.vocabulary, self.runtime = settings, vocabulary, runtime
         self.batcher = Batcher(vocabulary)
+        self.reader = Reader(settings, self.batcher, runtime)
         self._is_transform = lru_cache(maxsize=1 << 14)(vocabulary.is_transform)
 
     def rewrite(self, sentences: Sequence[Located], value: str, candidates: int | None, scores: bool) -> list[Outcome]:
         """With no number of candidates: greedy, then RETRIES samples wherever that is faulty."""
         rules, target = self.settings.rules, self.settings.values.index(value)
-        outcomes = [Outcome(sentence) for sentence in sentences]
-        self._read(outcomes, target)
+        outcomes = self.reader.read(sentences, target)
         open_ = [outcome for outcome in outcomes if outcome.has_value and not outcome.settled]
         if candidates in (None, 1):
             retry = candidates is None and value not in rules.no_retry
@@ -59,33 +44,11 @@ class Rewriter:
         return outcomes
 
     def _is_faulty(self, outcome: Outcome) -> bool:
-        """The greedy rewrite is rejected, changes much, or has one marker twice: "rude and rude"."""
         steps, confidence = outcome.candidates[0]
-        markers = [word for _, _, word in steps if word in self.vocabulary.markers and word not in NEGATIONS]
-        rules = self.settings.rules
-        return confidence < rules.accepted or 0 < rules.sparing < len(steps) or len(set(markers)) < len(markers)
+        return confidence < self.settings.rules.accepted or self._has_echo(outcome, steps)
 
-    def _read(self, outcomes: Sequence[Outcome], target: int) -> None:
-        rules = self.settings.rules
-        for rows, words in self.batcher.batches([outcome.sentence.words for outcome in outcomes]):
-            sizes = np.array([outcomes[row].sentence.size for row in rows], np.float32)
-            classes = self._classify(words, sizes)
-            before = classes[:, target].copy()
-            classes[:, target] = -1
-            settled = before >= rules.settled
-            evidence = (words[..., STRENGTH] * (settled[:, None] | (words[..., MARKED_VALUE] != target))).max(1)
-            needed = np.where([outcomes[row].sentence.alone for row in rows], rules.evidence, rules.evidence_in_passing)
-            has_value = (words[..., KNOWN].sum(1) >= np.maximum(_FEWEST_KNOWN * sizes, 1)) & (evidence >= 100 * needed)
-            readings = zip(
-                *(column.tolist() for column in (classes.argmax(1), before, has_value, settled)), strict=True
-            )
-            for row, reading in zip(rows, readings, strict=True):
-                outcome = outcomes[row]
-                outcome.source, outcome.before, outcome.has_value, outcome.settled = reading
-
-    def _classify(self, words: Array, sizes: Array) -> Array:
-        """p_C [rows, values]."""
-        return np.exp(self.runtime.run("classify", features=words[..., :SLOTS], sizes=sizes)[0])
+    def _has_echo(self, outcome: Outcome, steps: list[Step]) -> bool:
+        return len(steps) > 1 and bool(echoes(self.vocabulary, outcome.sentence.words, steps))
 
     def _greedy(self, outcomes: Sequence[Outcome], target: int, scores: bool) -> None:
         raw = self._drafts(outcomes, target, 1)
@@ -94,22 +57,33 @@ class Rewriter:
         rewritten = [follow(o.sentence.words, steps) for o, steps in zip(outcomes, drafts, strict=True) if scores]
         for rows, words in self.batcher.batches(rewritten):
             sizes = np.array([_size_after(outcomes[row], drafts[row]) for row in rows], np.float32)
-            confidences[rows] = self._classify(words, sizes)[:, target]
+            confidences[rows] = self.reader.classify(words, sizes)[:, target]
         for outcome, steps, confidence in zip(outcomes, drafts, confidences.tolist(), strict=True):
             outcome.candidates = [Candidate(steps, confidence)]
 
     def _search(self, outcomes: Sequence[Outcome], target: int, count: int) -> None:
         unedited = [(outcome, Draft([], 0.0)) for outcome in outcomes]
         profiles = self._price(unedited, np.zeros((len(outcomes), 3), np.float32), None)[2]
-        drafts = list(map(_distinct, outcomes, self._drafts(outcomes, target, count)))
+        drafts = list(map(self._distinct, outcomes, self._drafts(outcomes, target, count)))
         owners = [index for index, found in enumerate(drafts) for _ in found]
         tried = [(outcome, draft) for outcome, found in zip(outcomes, drafts, strict=True) for draft in found]
         price, confidence, _ = self._price(tried, profiles[owners], target)
+        price += [_ECHO * self._has_echo(o, steps) - self.settings.rules.habit * log_p for o, (steps, log_p) in tried]
         ranked: list[list[Candidate]] = [[] for _ in outcomes]
         for row in price.argsort(kind="stable").tolist():
             ranked[owners[row]].append(Candidate(tried[row][1].steps, float(confidence[row])))
         for outcome, found in zip(outcomes, ranked, strict=True):
             outcome.candidates = found
+
+    def _distinct(self, outcome: Outcome, drafts: list[Draft]) -> list[Draft]:
+        """Repaired, and each text once. The first draft is the greedy one."""
+        words, (greedy, greedy_log_p) = outcome.sentence.words, drafts[0]
+        drafts = [*drafts, *(Draft(steps, greedy_log_p) for steps in varied(self.vocabulary, words, greedy))]
+        distinct: dict[tuple[str, ...], Draft] = {}
+        for raw, log_p in {tuple(draft.steps): draft for draft in drafts}.values():
+            steps = repaired(outcome.sentence, raw)
+            distinct.setdefault(tuple(follow(words, steps)), Draft(steps, log_p))
+        return list(distinct.values())
 
     def _drafts(self, outcomes: Sequence[Outcome], target: int, count: int) -> list[list[Draft]]:
         """`count` drafts for each sentence, as the generator made them."""
@@ -127,7 +101,8 @@ class Rewriter:
             source = np.array([outcomes[row].source for row in rows], np.int64)
             (memory,) = self.runtime.run("encode", features=words[..., :SLOTS], source=source)
             keys = [sentence.words for sentence in sentences]
-            drafts = decode(self.runtime, self.vocabulary, keys, memory, restricted(guards, only), target, heats)
+            guards = restricted(guards, only)
+            drafts = decode(self.runtime, self.vocabulary, keys, memory, guards, target, heats, rules.thrift)
             for index, row in enumerate(rows):
                 result[row] = drafts[index * count : (index + 1) * count]
         return result
@@ -176,15 +151,6 @@ def _pointers(words: list[str], marked: Array) -> Array:
     clauses = np.cumsum([word in (",", ";", ":", "-") for word in words])
     pointing = np.setdiff1d(clauses[[word == LITERAL for word in words]], clauses[marked])
     return np.isin(clauses, pointing) & marked.any()
-
-
-def _distinct(outcome: Outcome, drafts: list[Draft]) -> list[Draft]:
-    """Repaired, and each text once."""
-    distinct: dict[tuple[str, ...], Draft] = {}
-    for raw, log_p in {tuple(draft.steps): draft for draft in drafts}.values():
-        steps = repaired(outcome.sentence, raw)
-        distinct.setdefault(tuple(follow(outcome.sentence.words, steps)), Draft(steps, log_p))
-    return list(distinct.values())
 
 
 def _size_after(outcome: Outcome, steps: list[Step]) -> int:

@@ -1,4 +1,4 @@
-"""Run a model's four graphs on arrays, with ONNX Runtime."""
+"""Run a model's graphs on arrays, with ONNX Runtime."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -22,7 +22,9 @@ class TorchRuntime:
         plugin = plugins().get(settings.attribute)  # a custom head's code is in its plugin, never in the model
         attribute = type(plugin.attribute)() if plugin else Attribute()
         attribute.values, attribute.rules = settings.values, settings.rules
-        self._network = Network(vocabulary, attribute, Recipe(prices=Prices(**settings.training["recipe"]["prices"])))
+        stored = settings.training["recipe"]
+        recipe = Recipe(prices=Prices(**stored["prices"]), gate=stored.get("gate", 0))
+        self._network = Network(vocabulary, attribute, recipe)
         self._network.load_state_dict(load_file(folder / WEIGHTS))
         self._network.to(self._device).eval()
 

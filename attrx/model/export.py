@@ -12,7 +12,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from attrx.model.encoder import WIDTH
-from attrx.model.folder import GRAPHS, WEIGHTS
+from attrx.model.folder import WEIGHTS
 from attrx.model.graphs import Graph
 from attrx.model.layers import WordEmbedding
 from attrx.model.network import Network
@@ -34,13 +34,13 @@ def export(network: Network, ranges: dict[str, Range], folder: Path) -> None:
             module.half()
     quantise(network, ranges)
     places = _places(folder / WEIGHTS)
-    for name, inputs in _example_inputs().items():
+    for name, inputs in _example_inputs(network).items():
         model = _traced(Graph(network, name).eval(), inputs)
         _point_at_weights(model.graph, places)
         onnx.save(model, folder / f"{name}.onnx")
 
 
-def _example_inputs() -> dict[str, dict[str, Tensor]]:
+def _example_inputs(network: Network) -> dict[str, dict[str, Tensor]]:
     rows, words = 2, 5
     features, value = torch.ones(rows, words, SLOTS, dtype=torch.long), torch.zeros(rows, dtype=torch.long)
     sizes = torch.ones(rows)
@@ -50,13 +50,16 @@ def _example_inputs() -> dict[str, dict[str, Tensor]]:
         "step": {
             "memory": torch.zeros(rows, words, 2 * WIDTH), "lengths": value + words, "guards": features[..., 0],
             "target": value, "state": torch.zeros(rows, 3 * WIDTH), "pointer": value, "dice": torch.ones(rows, 3),
+            "thrift": sizes,
         },
         "price": {
             "features": features, "sizes": sizes, "source": value, "target": value,
             "before": torch.ones(rows, 3), "tally": torch.ones(rows, 3), "swaps": features[:, :4],
         },
     }  # fmt: skip
-    return {graph: {name: tensor.clone() for name, tensor in inputs[graph].items()} for graph in GRAPHS}
+    if network.gate:
+        inputs["gate"] = inputs["classify"]
+    return {graph: {name: tensor.clone() for name, tensor in given.items()} for graph, given in inputs.items()}
 
 
 def _traced(graph: Graph, inputs: dict[str, Tensor]) -> onnx.ModelProto:

@@ -13,7 +13,6 @@ SETTINGS = "settings.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
 LOG = "training.jsonl"
-GRAPHS = ("classify", "encode", "step", "price")
 
 
 @dataclass(frozen=True)

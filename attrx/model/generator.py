@@ -86,11 +86,12 @@ class Generator(nn.Module):
         state: Tensor,
         pointer: Tensor,
         dice: Tensor,
+        thrift: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
         """Choose the next edit.
 
         memory [B, L, D]; lengths, target, pointer [B]; guards [B, L]; state [B, 3 * WIDTH], zeros at first;
-        dice [B, 3]: a temperature (0 is greedy) and two uniform numbers.
+        dice [B, 3]: a temperature (0 is greedy) and two uniform numbers; thrift [B]: nats in favour of stopping.
         Returns position, kind, word and their log-probability, each [B], then the new state and pointer.
         """
         history, hidden, cell = state.split(WIDTH, 1)
@@ -98,7 +99,9 @@ class Generator(nn.Module):
         states, (hidden, cell) = self.lstm(inputs, (hidden[None].contiguous(), cell[None].contiguous()))
         outlook = self._attend(states, memory, lengths, target)
         _, next_edit = self._actions(outlook, memory, lengths, guards, pointer[:, None])
-        choice, edit_score = _draw(next_edit[:, 0], dice[:, 0], dice[:, 1])
+        stops = (torch.arange(KINDS, device=memory.device) == COPY).float().repeat(memory.shape[1])
+        choice = _draw(next_edit[:, 0] + thrift[:, None] * stops, dice[:, 0], dice[:, 1])
+        edit_score = next_edit[:, 0].gather(1, choice[:, None])[:, 0]
         position = choice // KINDS
         kind = choice - position * KINDS
         here = pick(memory, position[:, None])[:, 0]
@@ -111,8 +114,8 @@ class Generator(nn.Module):
     def _write(self, outlook: Tensor, here: Tensor, kind: Tensor, dice: Tensor) -> tuple[Tensor, Tensor]:
         """outlook [N, WIDTH], here [N, D], kind [N], dice [N, 3] -> a class and its log-probability, each [N]."""
         scores = self._word_logits(outlook, here, kind)[:, UNWRITABLE + 1 :].log_softmax(1)
-        word, score = _draw(scores, dice[:, 0], dice[:, 2])
-        return word + UNWRITABLE + 1, score
+        word = _draw(scores, dice[:, 0], dice[:, 2])
+        return word + UNWRITABLE + 1, scores.gather(1, word[:, None])[:, 0]
 
     def _describe(self, here: Tensor, kind: Tensor, word: Tensor) -> Tensor:
         """An edit as input to the LSTM. here [..., D], kind and word [...] -> [..., WIDTH]."""
@@ -157,13 +160,12 @@ class Generator(nn.Module):
         return F.linear(hidden, self.word, self.word_bias).float()
 
 
-def _draw(scores: Tensor, temperature: Tensor, uniform: Tensor) -> tuple[Tensor, Tensor]:
-    """Log-probabilities [B, N], temperature and uniform [B] -> the index drawn and its score, each [B]."""
-    (index,) = on_rows(temperature > 0, _sample, (scores, temperature, uniform), (scores.argmax(1),))
-    return index, scores.gather(1, index[:, None])[:, 0]
+def _draw(scores: Tensor, temperature: Tensor, uniform: Tensor) -> Tensor:
+    """Log-probabilities [B, N], temperature and uniform [B] -> the index drawn [B]."""
+    return on_rows(temperature > 0, _sample, (scores, temperature, uniform), (scores.argmax(1),))[0]
 
 
 def _sample(scores: Tensor, temperature: Tensor, uniform: Tensor) -> tuple[Tensor]:
-    """As for _draw -> the index drawn [B]."""
+    """As _draw, at a temperature above 0."""
     ladder = (scores / temperature.clamp(min=0.1)[:, None]).softmax(1).cumsum(1)
     return ((ladder < uniform[:, None].clamp(1e-4, 1 - 1e-4) * ladder[:, -1:]).float().sum(1).long(),)

@@ -1,4 +1,4 @@
-"""The four functions that inference needs, as torch modules. They are exported to ONNX, or run as they are on a GPU."""
+"""The functions that inference needs, as torch modules. They are exported to ONNX, or run as they are on a GPU."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +17,7 @@ class Graph(nn.Module):
         network = self.network
         functions: dict[str, Callable[..., Any]] = {
             "classify": network.classifier,
+            "gate": network.gated,
             "encode": network.encoder,
             "step": network.generator.step,
             "price": network.price,

@@ -6,10 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from attrx.model import classifier
+from attrx.model import classifier, language_model
 from attrx.model.classifier import Classifier
 from attrx.model.encoder import Encoder
 from attrx.model.generator import Generator
+from attrx.model.heads import RecurrentHead
 from attrx.model.language_model import LanguageModel
 from attrx.model.layers import word_mask
 from attrx.model.vocabulary import UNKNOWN, Vocabulary
@@ -20,6 +21,7 @@ _COMMON = 5.0  # nats; more frequent words than this may stand twice
 _FORGIVEN = 0.25
 _ALIKE = 0.35
 _CLEAR = 4.0  # nats
+_GATE_DROPOUT = 0.15
 _FALL = 0.3  # a rewrite that reads better than its source is rewarded less than a worse one is charged
 
 
@@ -32,11 +34,19 @@ class Network(nn.Module):
         self.generator = Generator(vocabulary.class_count, values)
         self.classifier = Classifier(rows, attribute.head(classifier.WIDTH), recipe.word_dropout)
         self.language_model = LanguageModel(rows, values) if recipe.prices.fluency else None
+        # Last, so that the optimiser of a checkpoint without it numbers the other weights in the same way.
+        self.gate = RecurrentHead(language_model.WIDTH, values + 1, states=48) if recipe.gate else None
         # Counted in the training text: -log p(word), and log p(word | value) less its mean over the values.
         self.rarity: Tensor
         self.leaning: Tensor
         self.register_buffer("rarity", torch.zeros(vocabulary.first_piece))
         self.register_buffer("leaning", torch.zeros(vocabulary.first_piece, values))
+
+    def gated(self, features: Tensor, sizes: Tensor) -> Tensor:
+        """features [B, L, S], sizes [B] -> log p [B, 1 + values]: of having no value, then of each value."""
+        assert self.gate and self.language_model
+        vectors = F.dropout(self.language_model.embedding(features).detach(), _GATE_DROPOUT, self.training)
+        return self.gate(vectors, word_mask(features), sizes).float().log_softmax(1)
 
     def price(
         self,

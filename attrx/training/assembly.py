@@ -97,9 +97,10 @@ def assemble(
         _seed(network, vocabulary, vectors)
     if base and inherited:
         inherit(network, vocabulary, attribute, base, inherited)
-    unseen = dict.fromkeys([*(word for sentence in text.dev for word in sentence.words), *words_of(counterparts)], 0)
+    unseen = dict.fromkeys([*(word for s in text.dev + text.plain for word in s.words), *words_of(counterparts)], 0)
     lexicon = Lexicon(unseen | counts, vocabulary, attribute.values, is_content, device)
-    return Objective(network.to(device), lexicon, pairs, attribute, recipe), None if vectors is None else SOURCE
+    objective = Objective(network.to(device), lexicon, pairs, attribute, recipe, text.plain)
+    return objective, None if vectors is None else SOURCE
 
 
 def _pretrained(words: Sequence[str]) -> Tensor | None:

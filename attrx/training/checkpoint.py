@@ -57,6 +57,7 @@ def load(path: Path, fingerprint: str, network: nn.Module, optimiser: torch.opti
         state["progress"]["fingerprint"] = fingerprint
     if state["progress"]["fingerprint"] != fingerprint:
         raise AttrxError(f"{path} is from a run with other data or options; repeat those, or delete it to start again")
-    network.load_state_dict(state["network"])
-    optimiser.load_state_dict(state["optimiser"])
+    # An earlier recipe may have had no gate, which then starts afresh.
+    network.load_state_dict(network.state_dict() | state["network"])
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": state["optimiser"]["state"]})
     return Progress(**state["progress"])

@@ -13,7 +13,7 @@ from attrx.training import checkpoint
 from attrx.training.checkpoint import Progress
 from attrx.training.display import Display
 from attrx.training.hardware import Hardware
-from attrx.training.objective import CRITICS, SEARCH, Objective
+from attrx.training.objective import SEARCH, WARM_UP, Objective
 from attrx.training.stages import Batches, Stage, plan
 from attrx.training.text import Text
 from attrx.training.validation import validate
@@ -52,7 +52,7 @@ class Trainer:
             share = remaining[0].cost / sum(stage.cost for stage in remaining)
             self._run_stage(remaining, display, max(1e-3, share * (deadline - time.monotonic())))
             progress.stage, progress.step, progress.stage_seconds = progress.stage + 1, 0, 0.0
-        self.objective.network.load_state_dict(progress.best_weights)
+        self.objective.network.load_state_dict(progress.best_weights, strict=False)
         return progress
 
     def _run_stage(self, remaining: Sequence[Stage], display: Display, allowed: float) -> None:
@@ -98,15 +98,17 @@ class Trainer:
         losses = {name: round(torch.stack(values).mean().item(), 4) for name, values in recent.items()}
         entry = {"stage": stage.name, "step": progress.step, "speed": round(speed), "losses": losses, "dev": {}}
         examples: list[tuple[str, str]] = []
-        if stage.name != CRITICS:
+        if stage.name in (WARM_UP, SEARCH):
             with self.hardware.autocast():
                 cost, figures, examples = validate(self.objective, self.dev)
             entry["dev"] = {name: round(figure, 4) for name, figure in figures.items()}
-            # Only the last stage trains under all six losses, so only its checkpoints can be kept.
+            # Only the search trains under all six losses, so only its checkpoints can be kept.
             if stage.name == SEARCH and (cost < progress.best_cost or not progress.best_weights):
                 progress.best_cost, progress.best_figures = cost, figures
                 progress.best_weights = {
-                    name: tensor.to("cpu", copy=True) for name, tensor in network.state_dict().items()
+                    name: tensor.to("cpu", copy=True)
+                    for name, tensor in network.state_dict().items()
+                    if not name.startswith("gate.")  # which is trained afterwards
                 }
         progress.log.append(entry)
         if self.hardware.rank == 0:

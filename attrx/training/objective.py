@@ -6,6 +6,7 @@ from random import Random
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from attrx.model.network import Network
 from attrx.model.vocabulary import UNWRITABLE
@@ -14,9 +15,10 @@ from attrx.text.actions import INSERT
 from attrx.training import losses
 from attrx.training.lexicon import Batch, Lexicon
 from attrx.training.pairs import PairMaker, restoring
+from attrx.training.plain import PlainText
 from attrx.training.search import Rewrites, Search, lengths_of
 
-CRITICS, WARM_UP, SEARCH = "critics", "warm_up", "search"
+CRITICS, WARM_UP, SEARCH, GATE = "critics", "warm_up", "search", "gate"
 _NOISE_WORDS = 256
 _DECOY_SHARE = 2  # decoys and twins are each made from one sentence in this many
 _HALF_TURNED = 0.5  # of twins that take several changes
@@ -26,14 +28,15 @@ _BACK_SHARE = 4  # class_btd is estimated on one sentence in this many
 
 class Objective(nn.Module):
     def __init__(
-        self, network: Network, lexicon: Lexicon, pairs: PairMaker, attribute: Attribute, recipe: Recipe
-    ) -> None:
+        self, network: Network, lexicon: Lexicon, pairs: PairMaker, attribute: Attribute, recipe: Recipe,
+        plain: Sequence[Sentence] = (),
+    ) -> None:  # fmt: skip
         super().__init__()
         self.network, self.lexicon, self.pairs = network, lexicon, pairs
-        self.attribute, self.recipe = attribute, recipe
+        self.attribute, self.recipe, self.plain = attribute, recipe, PlainText(plain)
         self.search = Search(network, lexicon, attribute, recipe.most_edits)
         self.value_count = len(attribute.values)
-        self.weights = {**asdict(recipe.weights), "language_model": 1.0}
+        self.weights = {**asdict(recipe.weights), "language_model": 1.0, "gate": 1.0}
 
     def forward(self, stage: str, sentences: Sequence[Sentence], random: Random) -> tuple[Tensor, dict[str, Tensor]]:
         """The weighted sum, and each loss by name."""
@@ -41,6 +44,8 @@ class Objective(nn.Module):
             found = self._critics(sentences, random)
         elif stage == WARM_UP:
             found = {"rec": self._rec(sentences, random)}
+        elif stage == GATE:
+            found = {"gate": self._gate(sentences, random)}
         else:
             found = self._transfer(self.lexicon.batch([s for s in sentences if s.value] or sentences))
             found["rec"] = self._rec(sentences[::2], random)
@@ -60,6 +65,10 @@ class Objective(nn.Module):
             value = batch.source.where(batch.source >= 0, self.other_value(batch.source))
             found["language_model"] = self.network.language_model.loss(self.lexicon.features[batch.ids], value, noise)
         return found
+
+    def _gate(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
+        ids, source, _ = self.lexicon.batch(self.plain.mixed_into(sentences, random))
+        return F.nll_loss(self.network.gated(self.lexicon.features[ids], self.lexicon.sizes(ids)), source + 1)
 
     def _classes(self, ids: Tensor) -> Tensor:
         return self.network.classifier(self.lexicon.features[ids], self.lexicon.sizes(ids))

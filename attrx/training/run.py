@@ -7,12 +7,13 @@ import io
 import math
 import shlex
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from attrx.console import say
 from attrx.corpora.download import HostUnreachable
-from attrx.corpora.sources import Source, local_sources, public_sources, starter_source
+from attrx.corpora.sources import Source, local_sources, plain_source, public_sources, starter_source
 from attrx.errors import AttrxError
 from attrx.model.folder import check_files, is_model, read_settings
 from attrx.own.attribute import OwnAttribute
@@ -60,6 +61,7 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
     recipe = _recipe(job, attribute)
     most = max(_FEWEST_SENTENCES, int(job.minutes * _SENTENCES_A_MINUTE)) if job.minutes else None
     text = prepare_text(attribute, recipe, sources, job.tagger, most, job.seed)
+    recipe = recipe if text.plain else replace(recipe, gate=0)
     resumed = workspace.vocabulary() if job.resume else None
     objective, vectors = assemble(attribute, recipe, text, base, resumed, job.seed, hardware.device)
     if not resumed and hardware.rank == 0:
@@ -93,10 +95,11 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
     if hardware.rank:
         return
 
+    plain = filter(None, [plain_source(attribute)] if text.plain else [])
     facts = {
         "command": job.command(),
         "device": "CPU" if hardware.device.type == "cpu" else "GPU",
-        **_provenance(sources, text, vectors, base),
+        **_provenance([*sources, *plain], text, vectors, base),
         "tagger": job.tagger,
         "built_in_tagger": text.english and not job.tagger,
         "dev": progress.best_figures,

@@ -4,14 +4,15 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from attrx.evaluation.arpa import save_ngram_model
 from attrx.model.export import export
-from attrx.model.folder import CARD, GRAPHS, LOG, WEIGHTS, Settings, write_settings
+from attrx.model.folder import CARD, LOG, WEIGHTS, Settings, write_settings
 from attrx.model.quantisation import recording_ranges
 from attrx.plugin import Attribute
-from attrx.training.objective import Objective
+from attrx.training.objective import GATE, Objective
 from attrx.training.text import Text
 from attrx.training.validation import validate
 
@@ -25,8 +26,10 @@ def write_model(
     folder.mkdir(parents=True)
     with recording_ranges(objective.network) as ranges:
         validate(objective, text.dev[:_CALIBRATION])
+        if objective.network.gate:
+            objective(GATE, text.dev[:_CALIBRATION], Random(0))
     export(objective.network, ranges, folder)
-    (folder / WEIGHTS).chmod((folder / f"{GRAPHS[0]}.onnx").stat().st_mode)  # safetensors makes its files private
+    (folder / WEIGHTS).chmod((folder / "classify.onnx").stat().st_mode)  # safetensors makes its files private
     objective.lexicon.vocabulary.save(folder)
     sizes = {file.name: file.stat().st_size for file in sorted(folder.iterdir())}
     text.judge.save(folder)

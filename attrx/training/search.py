@@ -50,9 +50,9 @@ class Search:
         going = torch.ones_like(live, dtype=torch.bool)
         state, pointer = torch.zeros(len(origin), 3 * WIDTH, device=device), torch.zeros_like(live)
         for step in range(self.most_edits):
-            own = origin[live]
+            own, no_thrift = origin[live], torch.zeros(len(live), device=device)
             position, kind, word, log_p, state, pointer = self.network.generator.step(
-                memory[own], lengths[own], guards[own], target[own], state, pointer, dice[step, live]
+                memory[own], lengths[own], guards[own], target[own], state, pointer, dice[step, live], no_thrift
             )
             steps[:, live, step] = torch.where(going, torch.stack([position, kind, word]), steps[:, live, step])
             score[live] += log_p * going

@@ -1,4 +1,4 @@
-"""The three stages of a run, and the sentences of each step."""
+"""The stages of a run, and the sentences of each step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 
 from attrx.plugin import Recipe, Sentence
-from attrx.training.objective import CRITICS, SEARCH, WARM_UP
+from attrx.training.objective import CRITICS, GATE, SEARCH, WARM_UP
 
 _MOST_REPEATS = 4  # of a sentence of a rare value, in one pass
 
@@ -28,6 +28,7 @@ def plan(recipe: Recipe, corpus_size: int, on_gpu: bool, processes: int) -> list
         (CRITICS, recipe.critics, 8, 256, 3e-3, critics_cost),
         (WARM_UP, recipe.warm_up, 12, 192, 3e-3, 1.0),
         (SEARCH, recipe.search, 12, 128, recipe.search_rate, 7.0),
+        *([(GATE, recipe.gate, 8, 192, 3e-3, 0.3)] if recipe.gate else []),
     ):
         sentences = min(sentences, passes * corpus_size)
         batch = max(16, min(batch * (4 if on_gpu else 1), corpus_size // 250))

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from attrx.console import progress_bar, say
-from attrx.corpora.sources import Source, embedded_rows
+from attrx.corpora.sources import Source, embedded_rows, plain_source
 from attrx.corpora.tokens import tokenised
 from attrx.errors import AttrxError
 from attrx.evaluation.judge import Judge
@@ -28,6 +28,7 @@ _JUDGE_SIZE = 400_000
 class Text:
     train: list[Sentence]
     dev: list[Sentence]
+    plain: list[Sentence]  # with no value, for the gate alone
     english: bool
     as_written: list[Sequence[str]]  # the words of `train`, each sentence once and whole
     judge: Judge
@@ -100,7 +101,11 @@ def prepare_text(
     train = [sentence for sentence in train for _ in range(repeats.get(tuple(sentence.words), 1))]
     if attribute.rules.fold_figures:
         train, dev = ([Sentence(*folded(s.words, s.tags), s.value) for s in part] for part in (train, dev))
-    return Text(train, dev, english, as_written, judge, accuracy, dict(counts))
+    plain: list[Sentence] = []
+    if recipe.gate and english and (embedded := plain_source(attribute)):
+        plain = list(_sentences(embedded.rows, attribute, recipe, english, seen, cached=True))
+        counts[embedded.name] += len(plain)
+    return Text(train, dev, plain, english, as_written, judge, accuracy, dict(counts))
 
 
 def _fingerprint(words: Sequence[str]) -> str:

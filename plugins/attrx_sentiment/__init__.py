@@ -40,6 +40,7 @@ class Sentiment(Attribute):
         critics=1_500_000,
         warm_up=900_000,
         search=420_000,
+        gate=600_000,
         search_rate=1.7e-3,
         samples=10,
         longest=32,
@@ -47,11 +48,12 @@ class Sentiment(Attribute):
     )
     rules = Rules(
         settled=0.95,
-        sparing=2,
+        thrift=2.5,
         evidence=0.35,
         evidence_in_passing=1.25,
         caution=6,
         resolve=15,
+        habit=1.5,
         reluctance=3,
         transform_cost=0.4,
     )
