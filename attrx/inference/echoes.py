@@ -1,4 +1,4 @@
-"""One marker written for two different words: "cramped, cramped and outdated"."""
+"""One marker written for two different words close together: "cramped, cramped and outdated"."""
 
 from collections.abc import Iterator
 
@@ -6,11 +6,20 @@ from attrx.model.vocabulary import Vocabulary
 from attrx.text.actions import REPLACE, Step
 from attrx.text.english import NEGATIONS
 
+_NEAR = 8  # words; further apart it does not jar, and every long sentence would be tried again
+
 
 def echoes(vocabulary: Vocabulary, words: list[str], steps: list[Step]) -> list[Step]:
     """The steps that write such a marker."""
     marking = [step for step in steps if step.word in vocabulary.markers and step.word not in NEGATIONS]
-    return [a for a in marking if any(a.word == b.word and words[a.position] != words[b.position] for b in marking)]
+    return [
+        step
+        for step in marking
+        if any(
+            word == step.word and abs(at - step.position) <= _NEAR and words[at] != words[step.position]
+            for at, _, word in marking
+        )
+    ]
 
 
 def varied(vocabulary: Vocabulary, words: list[str], steps: list[Step]) -> Iterator[list[Step]]:
