@@ -13,7 +13,7 @@ from typing import Any
 
 from attrx.console import say
 from attrx.corpora.download import HostUnreachable
-from attrx.corpora.sources import Source, local_sources, plain_source, public_sources, starter_source
+from attrx.corpora.sources import Source, local_sources, public_sources, starter_source
 from attrx.errors import AttrxError
 from attrx.model.folder import check_files, is_model, read_settings
 from attrx.own.attribute import OwnAttribute
@@ -95,11 +95,10 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
     if hardware.rank:
         return
 
-    plain = filter(None, [plain_source(attribute)] if text.plain else [])
     facts = {
         "command": job.command(),
         "device": "CPU" if hardware.device.type == "cpu" else "GPU",
-        **_provenance([*sources, *plain], text, vectors, base),
+        **_provenance(text, vectors, base),
         "tagger": job.tagger,
         "built_in_tagger": text.english and not job.tagger,
         "dev": progress.best_figures,
@@ -111,10 +110,12 @@ def _train(job: Job, workspace: Workspace, hardware: Hardware, started: float) -
     print(_transfer_command(attribute, place))
 
 
-def _provenance(sources: list[Source], text: Text, vectors: str | None, base: Path | None) -> dict[str, Any]:
+def _provenance(text: Text, vectors: str | None, base: Path | None) -> dict[str, Any]:
     """A model takes on the training text of the one that it started from."""
     inherited = read_settings(base).training if base else {}
-    own = [{"name": s.name, "sentences": text.counts[s.name], "credit": s.credit, "terms": s.terms} for s in sources]
+    own = [
+        {"name": s.name, "sentences": text.counts[s.name], "credit": s.credit, "terms": s.terms} for s in text.sources
+    ]
     earlier = [s | {"name": f"{s['name']} (by way of the starting model)"} for s in inherited.get("sources", ())]
     return {"sources": own + earlier, "vectors": vectors or inherited.get("vectors")}
 

@@ -33,6 +33,7 @@ class Text:
     as_written: list[Sequence[str]]  # the words of `train`, each sentence once and whole
     judge: Judge
     judge_accuracy: float
+    sources: Sequence[Source]  # those given, and the plain text if it is used
     counts: dict[str, int]  # sentences read from each source
 
 
@@ -105,7 +106,8 @@ def prepare_text(
     if recipe.gate and english and (embedded := plain_source(attribute)):
         plain = list(_sentences(embedded.rows, attribute, recipe, english, seen, cached=True))
         counts[embedded.name] += len(plain)
-    return Text(train, dev, plain, english, as_written, judge, accuracy, dict(counts))
+        sources = [*sources, embedded]
+    return Text(train, dev, plain, english, as_written, judge, accuracy, sources, dict(counts))
 
 
 def _fingerprint(words: Sequence[str]) -> str:
